@@ -1,0 +1,23 @@
+"""The `sayagain` command. Each subcommand imports what it needs when it runs."""
+
+import sys
+
+import typer
+
+from sayagain.errors import InputError
+
+app = typer.Typer(
+    help="Notice when a misheard caller says it again, and repair the call.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        print(f"sayagain: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""The one entry point: a turn and its history in, a verdict out."""

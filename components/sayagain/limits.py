@@ -1,0 +1,6 @@
+"""The most that one turn may carry."""
+
+MAX_AUDIO_SECONDS = 60
+MAX_HYPOTHESES = 500
+MAX_CHARACTERS = 10_000
+MAX_STORED_BYTES = 8_000

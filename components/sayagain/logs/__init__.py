@@ -1,0 +1,1 @@
+"""Call logs and Rasa's stores, read as calls."""

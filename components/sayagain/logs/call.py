@@ -1,0 +1,35 @@
+"""A call as every log reader returns it."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from sayagain.turn import Turn
+from sayagain.verdict import Kind, Span
+
+
+class Repeat(Struct, frozen=True, omit_defaults=True):
+    """A label: the earlier turn whose content is given again."""
+
+    turn: int
+    kind: Kind = "total"
+
+
+class Truth(Struct, frozen=True, omit_defaults=True):
+    """What really happened in a turn. For fitting and scoring only."""
+
+    text: str | None = None
+    values: dict[str, str] = {}
+    repeats: tuple[Repeat, ...] = ()
+    unsure: bool = False
+    span: Span | None = None
+
+
+class Call(Struct, frozen=True, kw_only=True):
+    """One call. `truth` and `audio` run parallel to `turns`, so the detector sees neither."""
+
+    id: str
+    caller: str
+    turns: list[Turn]
+    truth: list[Truth | None]
+    audio: list[Path | None]
