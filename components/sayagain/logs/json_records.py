@@ -1,0 +1,48 @@
+"""Splits JSON text into its objects, without holding more than one of them."""
+
+import json
+import re
+from collections.abc import Iterator
+from io import StringIO
+from itertools import chain
+from typing import TextIO
+
+from sayagain.errors import InputError
+
+_DOCUMENT_START = re.compile(r'\s*(\[|\{[^\n]*(?<![}\s])[ \t]*\n\s*")')
+_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
+_CHUNK_CHARACTERS = 1 << 20
+
+
+def split_json(head: str, rest: TextIO, name: str) -> Iterator[tuple[int, str]]:
+    """Each object of JSON Lines, an array, or indented documents, with its line number."""
+    if _DOCUMENT_START.match(head):
+        return _split_documents(head, rest, name)
+    lines = chain(StringIO(head + rest.readline()), rest)
+    return ((number, line) for number, line in enumerate(lines, 1) if not line.isspace())
+
+
+def _split_documents(text: str, rest: TextIO, name: str) -> Iterator[tuple[int, str]]:
+    decoder = json.JSONDecoder()
+    line, position = 1, 0
+    while True:
+        gap = _BETWEEN_OBJECTS.match(text, position)
+        start = gap.end() if gap else position
+        line += text.count("\n", position, start)
+        try:
+            _, position = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            # An error on the last line in hand may only mean that the object goes on.
+            may_go_on = text.find("\n", error.pos) < 0
+            more = rest.read(max(_CHUNK_CHARACTERS, len(text) - start)) if may_go_on else ""
+            if more:
+                text, position = text[start:] + more, 0
+                continue
+            if start == len(text):
+                return
+            line += text.count("\n", start, error.pos)
+            raise InputError(
+                f"{name}:{line}: JSON is malformed ({error.msg}); the rest of the file is skipped"
+            ) from None
+        yield line, text[start:position]
+        line += text.count("\n", start, position)
