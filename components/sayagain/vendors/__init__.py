@@ -1,0 +1,1 @@
+"""Recognisers' results in, hints and grammars out."""
