@@ -1,0 +1,258 @@
+"""A Rasa tracker's events as caller turns, for the live component and for replay alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec import Struct
+
+from sayagain.errors import InputError
+from sayagain.limits import KEPT_HYPOTHESES, MAX_CHARACTERS
+from sayagain.logs import stored
+from sayagain.logs.conventions import (
+    BOOKKEEPING_SLOTS,
+    FALLBACK_INTENT,
+    REQUESTED_SLOT,
+    Conventions,
+)
+from sayagain.logs.stored import Step, StoredTurn
+from sayagain.text.lexicon import answer
+from sayagain.text.words import mentions
+from sayagain.turn import Hypothesis, Prompt, Turn
+from sayagain.vendors.results import hypotheses, is_keypad
+
+if TYPE_CHECKING:
+    from sayagain.speech.sound import Sound
+
+Event = Mapping[str, Any]
+
+CALL_BOUNDARIES = ("session_started", "restart")
+VERDICT_KEY = "repetition"
+# The question comes at the end of a long prompt.
+PROMPT_CHARACTERS = 400
+_ASK = "utter_ask_"
+_DEFAULTS = Conventions()
+
+
+class Exchange(Struct, kw_only=True):
+    """A caller turn, how the bot read it, and what came of it."""
+
+    turn: Turn
+    intent: str | None = None
+    entities: list[dict[str, Any]] = []
+    fell_back: bool = False
+    # Values that the bot dropped in reply, by slot: its validator or the caller turned them down.
+    rejected: dict[str, str] = {}
+    steps: list[Step] = []
+
+
+def calls(events: Iterable[Event], conventions: Conventions = _DEFAULTS) -> list[list[Turn]]:
+    """The turns of each call in one sender's events. A new session or a restart begins a call."""
+    readers = [CallReader(conventions)]
+    for position, event in enumerate(events):
+        try:
+            if event["event"] in CALL_BOUNDARIES:
+                readers.append(CallReader(conventions))
+            else:
+                readers[-1].read(event)
+        except (InputError, msgspec.ValidationError) as error:
+            raise InputError(f"event {position}: {error}") from None
+        except (KeyError, TypeError, AttributeError) as error:
+            raise InputError(f"event {position} is not as Rasa writes it ({error!r})") from None
+    return [reader.turns for reader in readers if reader.exchanges]
+
+
+def own_reading(parse_data: Event) -> tuple[str | None, list[dict[str, Any]]]:
+    """The intent and entities that the bot's own NLU found, before `repetition` took their place."""
+    reading = (parse_data.get(VERDICT_KEY) or {}).get("reading") or parse_data
+    return (reading.get("intent") or {}).get("name"), parse_data.get("entities") or []
+
+
+def as_text(value: Any) -> str:
+    """A slot's value as a bot would say it; empty for those that cannot be said."""
+    if isinstance(value, list):
+        return " ".join(map(as_text, value))
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return str(value) if isinstance(value, str | int) and not isinstance(value, bool) else ""
+
+
+class CallReader:
+    """Follows the events of one call. To start in mid-call, give it the slots held by then."""
+
+    def __init__(self, conventions: Conventions, slots: Mapping[str, Any] | None = None) -> None:
+        self.exchanges: list[Exchange] = []
+        self._conventions = conventions
+        self._slots = dict(slots or {})
+        self._message_id: str | None = None
+        self._begin_reply()
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [exchange.turn for exchange in self.exchanges]
+
+    def read(self, event: Event) -> None:
+        kind = event["event"]
+        if kind == "slot":
+            self._set(event["name"], event.get("value"))
+        elif kind == "action":
+            self._act(event)
+        elif kind == "bot":
+            self._say(event)
+        elif kind == "user":
+            self._hear(event)
+        elif kind == "rewind":
+            self._slots, self._dropped = dict(self._slots_before), {}
+        elif kind == "reset_slots":
+            self._slots = {}
+        elif kind == "active_loop" and event.get("name") is None:
+            self._dropped = {}
+            self._form_closed = True
+
+    def prompt(self) -> Prompt | None:
+        """What the bot has said since the last caller turn."""
+        text = " ".join(self._said)
+        asks = self._asks()
+        values = {}
+        for slot, value in (*self._dropped.items(), *self._slots.items()) if text else ():
+            said = "" if slot in BOOKKEEPING_SLOTS else as_text(value)
+            if 0 < len(said) <= PROMPT_CHARACTERS and mentions(
+                text, said, self._conventions.language
+            ):
+                values[slot] = said
+        question = self.question()
+        if question and question.slot:
+            asks, values = question.slot, {question.slot: as_text(question.value)}
+        if not (text or asks):
+            return None
+        return Prompt(text[-PROMPT_CHARACTERS:], asks=asks, values=values)
+
+    def question(self) -> Step | None:
+        """The policy's own question, if that is what the caller is about to answer."""
+        steps = self.exchanges[-1].steps if self.exchanges else []
+        return steps[-1] if steps and steps[-1].move in ("confirm", "confirm_change") else None
+
+    def close_reply(self) -> None:
+        """Notes a value that the bot dropped, if it is now asking for that slot again."""
+        slot = self._asks()
+        if not self.exchanges or slot is None or slot not in self._dropped:
+            return
+        exchange = self.exchanges[-1]
+        changed = {
+            name
+            for name, value in self._slots.items()
+            if value != self._slots_before.get(name) and name not in BOOKKEEPING_SLOTS
+        }
+        just_given = self._slots_before.get(slot) is None
+        # A bot that also changed other slots was making use of the value, or starting over.
+        if changed <= {slot} and (just_given or refuses(exchange.turn)):
+            exchange.rejected[slot] = as_text(self._dropped[slot])
+
+    def record(self, text: str, metadata: Event | None, intent: str | None) -> StoredTurn:
+        """The turn that a message arriving now makes. Raises InputError on bad metadata."""
+        prompt = self.prompt()
+        language = self._conventions.language
+        if self.is_private(prompt):
+            return StoredTurn(version=stored.VERSION, private=True)
+        spoken = not (text.startswith(("/", "EXTERNAL: ")) or is_keypad(metadata))
+        nbest = hypotheses(metadata)[:KEPT_HYPOTHESES] if spoken else ()
+        return StoredTurn(
+            version=stored.VERSION,
+            nbest=() if nbest == (Hypothesis(text),) else nbest,
+            bot=prompt,
+            refusal=intent in self._conventions.deny_intents or None,
+            spoken=spoken,
+            language=language,
+        )
+
+    def is_private(self, prompt: Prompt | None) -> bool:
+        """Whether the answer to a prompt may hold a secret."""
+        slots = (prompt.asks, *prompt.values) if prompt else ()
+        return any(map(self._conventions.is_sensitive, slots))
+
+    def _asks(self) -> str | None:
+        return self._slots.get(REQUESTED_SLOT) or self._asked
+
+    def _begin_reply(self) -> None:
+        self._slots_before = dict(self._slots)
+        self._dropped: dict[str, Any] = {}
+        self._said: list[str] = []
+        self._asked: str | None = None
+        self._form_closed = False
+
+    def _set(self, slot: str, value: Any) -> None:
+        if value is None and self._slots.get(slot) is not None and not self._form_closed:
+            self._dropped[slot] = self._slots[slot]
+        self._slots[slot] = value
+
+    def _act(self, event: Event) -> None:
+        if not self.exchanges:
+            return
+        if step := stored.load(event.get("metadata"), Step):
+            self.exchanges[-1].steps.append(step)
+        elif event.get("name") == "action_default_fallback":
+            self.exchanges[-1].fell_back = True
+
+    def _say(self, event: Event) -> None:
+        if text := event.get("text"):
+            self._said.append(text)
+        # Outside a form, Rasa's naming rule for questions is the only sign of what is asked.
+        response = (event.get("metadata") or {}).get("utter_action") or ""
+        if response.startswith(_ASK) and response != "utter_ask_rephrase":
+            self._asked = response.removeprefix(_ASK)
+
+    def _hear(self, event: Event) -> None:
+        parse_data = event.get("parse_data") or {}
+        record = stored.load(parse_data, StoredTurn)
+        message_id = event.get("message_id")
+        # Two-stage fallback logs a message a second time, once the caller has clarified it.
+        if (record and record.injected) or (message_id and message_id == self._message_id):
+            self._slots_before, self._dropped = dict(self._slots), {}
+            self._form_closed = False
+            return
+        self._message_id = message_id
+        self.close_reply()
+        text, metadata = event.get("text") or "", event.get("metadata")
+        intent, entities = own_reading(parse_data)
+        if record is None:
+            try:
+                record = self.record(text, metadata, intent)
+            except InputError:  # The live call went on without that evidence.
+                record = self.record(text, None, intent)
+        turn = as_turn(record, text, metadata)
+        fell_back = intent == FALLBACK_INTENT
+        self.exchanges.append(
+            Exchange(turn=turn, intent=intent, entities=entities, fell_back=fell_back)
+        )
+        self._begin_reply()
+
+
+def refuses(turn: Turn) -> bool:
+    return turn.refusal or answer(turn.text, turn.language) == "no"
+
+
+def as_turn(record: StoredTurn, text: str, metadata: Event | None) -> Turn:
+    """The turn as the detector sees it, both when it arrives and ever after."""
+    if record.private:
+        return Turn(spoken=False)
+    sound = _unpack(record.sound or (metadata or {}).get("sound")) if record.spoken else None
+    return Turn(
+        nbest=record.nbest or ((Hypothesis(text),) if len(text) <= MAX_CHARACTERS else ()),
+        bot=record.bot,
+        sound=sound,
+        refusal=record.refusal,
+        spoken=record.spoken,
+        language=record.language,
+    )
+
+
+def _unpack(packed: Any) -> Sound | None:
+    if isinstance(packed, str):
+        from sayagain.speech.sound import Sound
+
+        with suppress(InputError):
+            return Sound.unpack(packed)
+    return None
