@@ -1,0 +1,64 @@
+"""What the recogniser should listen for: grammar choice with a gray zone (Kitaoka, section 4)."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from sayagain.text.tokens import base_language
+from sayagain.text.wordlists import WORDLISTS
+from sayagain.verdict import Zone
+
+ESCAPES = ("yes", "no", "agent", "operator", "help", "cancel", "goodbye")
+LIKELY_WEIGHT = 2.0
+REFUSED_WEIGHT = 0.1
+
+
+class Grammar(Struct, frozen=True):
+    """Phrases and their weights, most needed first, so that a length limit cuts from the end.
+
+    A usual phrase weighs 1. `open` means that a right answer need not be among the phrases.
+    """
+
+    weights: dict[str, float]
+    slots: tuple[str, ...] = ()
+    open: bool = False
+
+
+def choose(
+    zone: Zone,
+    previous_slot: str | None,
+    current_slot: str | None,
+    values: Mapping[str, Iterable[str]],
+    refused: Mapping[str, Iterable[str]] | None = None,
+    *,
+    likely: Iterable[str] = (),
+    escapes: Iterable[str] = ESCAPES,
+) -> Grammar:
+    """The previous question's grammar for a repeat, the current one's for a new answer, else both.
+
+    A slot of None stands for an open question. A `refused` value stays, weighted down, because the
+    caller may insist on it. `likely` values, from earlier attempts, are weighted up.
+    """
+    asked = {
+        "repeat": [previous_slot],
+        "new": [current_slot],
+        "gray": [current_slot, previous_slot],
+    }[zone]
+    slots = tuple(dict.fromkeys(slot for slot in asked if slot is not None))
+    listed = {slot: list(values.get(slot, ())) for slot in slots}
+    weights = dict.fromkeys(escapes, 1.0) | dict.fromkeys(likely, LIKELY_WEIGHT)
+    for slot in slots:
+        doubted = {value.casefold() for value in (refused or {}).get(slot, ())}
+        for value in listed[slot]:
+            weight = REFUSED_WEIGHT if value.casefold() in doubted else 1.0
+            # A city refused as the origin is still a fair destination.
+            weights[value] = max(weight, weights.get(value, 0.0))
+    return Grammar(weights, slots, open=None in asked or not all(listed.values()))
+
+
+def escapes_in(language: str) -> tuple[str, ...]:
+    """What a caller can always say. Outside English, that is the language's yes and no."""
+    code = base_language(language)
+    if code == "en":
+        return ESCAPES
+    return tuple(WORDLISTS[code][role].split()[0] for role in ("yes", "no") if code in WORDLISTS)

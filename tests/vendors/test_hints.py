@@ -1,0 +1,103 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+from pocketsphinx import Decoder
+
+from sayagain.repair.grammar import ESCAPES, REFUSED_WEIGHT, Grammar, choose, escapes_in
+from sayagain.vendors import hints
+
+VALUES = {"city": ["austin", "boston"], "via": ["boston", "denver"], "day": ["monday"]}
+
+
+def srgs_items(document):
+    return {i.text: i.get("weight") for i in ElementTree.fromstring(document).findall(".//{*}item")}
+
+
+def google_v2_phrases(config):
+    (phrase_set,) = config["adaptation"]["phraseSets"]
+    return [phrase["value"] for phrase in phrase_set["inlinePhraseSet"]["phrases"]]
+
+
+# How to read each format back, and the most phrases that its vendor takes.
+HINTS = {
+    "jambonz": (lambda sent: ",".join(sent["hints"]).split(","), 100),
+    "twilio": (lambda sent: sent["hints"].split(","), 500),
+    "audiocodes": (lambda sent: sent["sttContextPhrases"], 500),
+    "google": (lambda sent: [p for c in sent["speechContexts"] for p in c["phrases"]], 5000),
+    "google_v2": (google_v2_phrases, 1000),
+    "azure": (lambda sent: sent["phraseList"]["phrases"], 500),
+    "deepgram": (lambda sent: sent["keyterms"], 100),
+}
+
+
+@pytest.mark.parametrize(
+    ("zone", "expected"),
+    [
+        ("repeat", {"austin", "boston"}),
+        ("new", {"monday"}),
+        ("gray", {"austin", "boston", "monday"}),
+    ],
+)
+def test_the_zone_picks_the_question_and_escapes_always_stay(zone, expected):
+    grammar = choose(zone, "city", "day", VALUES)
+    assert set(grammar.weights) == expected | set(ESCAPES)
+    assert not grammar.open
+
+
+def test_a_refused_value_is_weighted_down_for_its_own_slot_only():
+    refused = {"city": ["Boston"]}
+    assert choose("repeat", "city", "via", VALUES, refused).weights["boston"] == REFUSED_WEIGHT
+    assert choose("gray", "city", "via", VALUES, refused).weights["boston"] == 1
+
+
+@pytest.mark.parametrize("previous", [None, "name"])
+def test_a_question_without_listed_answers_leaves_the_grammar_open(previous):
+    assert choose("gray", previous, "day", VALUES).open
+    assert not choose("new", previous, "day", VALUES).open
+
+
+def test_escapes_follow_the_language():
+    assert escapes_in("de-DE") == ("ja", "nein")
+    assert escapes_in("xx") == ()
+
+
+@pytest.mark.parametrize("vendor", HINTS)
+def test_hints_fit_the_limit_and_keep_what_matters_most(vendor):
+    read, limit = HINTS[vendor]
+    stops = ["refused", "x" * 101, "Austin, Texas", *(f"stop {n}" for n in range(10_000))]
+    grammar = choose("new", None, "s", {"s": stops}, {"s": ["refused"]}, likely=["stop 9999"])
+    phrases = read(json.loads(json.dumps(hints.FORMATS[vendor](grammar))))
+    assert 20 < len(phrases) <= limit
+    assert {*ESCAPES, "stop 9999"} <= set(phrases)
+    assert {"Austin, Texas", "Austin Texas"} & set(phrases)
+    assert "refused" not in phrases
+    assert max(map(len, phrases)) <= 100
+
+
+def test_deepgram_stays_under_500_tokens_in_any_script():
+    terms = hints.deepgram(Grammar({f"浜松{n}": 1 for n in range(200)}))["keyterms"]
+    assert 0 < len(" ".join(terms).encode()) <= 500
+
+
+def test_a_value_cannot_become_a_class_token():
+    assert hints.twilio(Grammar({"$TIME": 1})) == {"hints": "TIME"}
+
+
+def test_vosk_gets_spoken_words_and_keeps_a_refused_value():
+    grammar = Grammar({"7 PM": 1, "Boston": REFUSED_WEIGHT, "[unk]!": 1, "!": 1})
+    assert json.loads(hints.vosk(grammar)) == ["seven pm", "boston", "unk", "[unk]"]
+
+
+def test_srgs_keeps_values_as_text():
+    markup = "</item><ruleref uri='x'/> & co"
+    grammar = Grammar({markup: 1, 'the "old\x00 mill': REFUSED_WEIGHT})
+    assert srgs_items(hints.srgs(grammar)) == {markup: "1", "the old mill": "0.1"}
+
+
+def test_a_real_parser_reads_the_jsgf_and_values_add_no_syntax():
+    grammar = Grammar({"new york": 1, "boston": REFUSED_WEIGHT, 'a | b; <c> "d" /* e': 1})
+    network = Decoder(lm=None, loglevel="FATAL").parse_jsgf(hints.jsgf(grammar))
+    assert network.accept("new york")
+    assert network.accept("boston")
+    assert not network.accept("a")
