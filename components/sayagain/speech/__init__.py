@@ -1,0 +1,1 @@
+"""From audio to phone posteriors, and from two turns' posteriors to evidence."""

@@ -1,0 +1,96 @@
+"""What the sound of two turns says about whether one repeats the other."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sayagain.align.frames import align
+from sayagain.speech.posteriors import FRAME_RATE
+from sayagain.speech.sound import Sound
+from sayagain.verdict import Span
+
+# Each feature, with 1 if more of it can only speak for a repeat, and 0 if it may go either way.
+SOUND_FEATURES = {
+    "sound_score": 1,  # the best part-to-part match, in seconds of perfect agreement
+    "sound_fit": 1,  # that score as a share of what the shorter turn could reach
+    "sound_contained": 1,  # how well all of the shorter turn is found in the longer
+    "sound_whole": 1,  # the same, discounted for what the longer turn has besides
+    "sound_similarity": 1,  # mean agreement along the match
+    "sound_seconds": 1,  # length of the match
+    "sound_of_earlier": 0,  # share of each turn's speech that is in the match
+    "sound_of_later": 0,
+    "sound_shorter_seconds": 0,  # speech in the shorter turn: "yes" is brief
+    "sound_lengthening": 0,  # Lopes's cues of hyperarticulation: log ratio of the spans,
+    "sound_louder": 0,  # rise in level in dB,
+    "sound_pauses": 0,  # and rise in the share of pauses
+}
+
+# Frames that agree less than this count against a match.
+_TOLL = 0.5
+_BEND = 0.05
+
+
+class SoundMatch(NamedTuple):
+    """`features` runs parallel to SOUND_FEATURES. Spans are in seconds of each turn's audio."""
+
+    features: tuple[float, ...]
+    earlier_span: Span | None = None
+    span: Span | None = None
+
+
+_NOT_COMPARABLE = SoundMatch((math.nan,) * len(SOUND_FEATURES))
+_NO_MATCH = SoundMatch(tuple(0.0 if sign else math.nan for sign in SOUND_FEATURES.values()))
+
+
+def compare(earlier: Sound, later: Sound) -> SoundMatch:
+    """All features are NaN if a turn holds no speech, or the two have different phone sets."""
+    if not comparable(earlier, later):
+        return _NOT_COMPARABLE
+    swapped = len(later.frames) < len(earlier.frames)
+    shorter, longer = (later, earlier) if swapped else (earlier, later)
+    a, b = shorter.dense(), longer.dense()
+    part = align(a, b, _TOLL, _BEND)
+    if not len(part.rows):
+        return _NO_MATCH
+    contained = align(a, b, 0, _BEND)
+    in_earlier, in_later = (part.columns, part.rows) if swapped else (part.rows, part.columns)
+    earlier_span, span = _span(earlier, in_earlier), _span(later, in_later)
+    features = (
+        part.score / (1 - _TOLL) / FRAME_RATE,
+        part.score / (1 - _TOLL) / len(a),
+        contained.score / len(a),
+        contained.score / len(a) * _extent(contained.columns) / len(b),
+        float(part.similarity.sum()) / len(part.rows),
+        len(part.rows) / FRAME_RATE,
+        _extent(in_earlier) / len(earlier.frames),
+        _extent(in_later) / len(later.frames),
+        len(a) / FRAME_RATE,
+        math.log((span[1] - span[0]) / (earlier_span[1] - earlier_span[0])),
+        later.level - earlier.level,
+        _pause_share(later) - _pause_share(earlier),
+    )
+    return SoundMatch(features, earlier_span, span)
+
+
+def comparable(earlier: Sound, later: Sound) -> bool:
+    return earlier.has_speech and later.has_speech and earlier.phone_set == later.phone_set
+
+
+def warm_up() -> None:
+    """Compile the kernel, or load it from disk."""
+    frames = np.ones((2, 2), np.float32)
+    align(frames, frames, _TOLL)
+
+
+def _extent(path: NDArray[np.int64]) -> int:
+    return int(path[-1] - path[0]) + 1
+
+
+def _span(sound: Sound, path: NDArray[np.int64]) -> Span:
+    return int(sound.frames[path[0]]) / FRAME_RATE, int(sound.frames[path[-1]] + 1) / FRAME_RATE
+
+
+def _pause_share(sound: Sound) -> float:
+    return sound.pause_seconds / max(sound.pause_seconds + sound.speech_seconds, 1 / FRAME_RATE)
