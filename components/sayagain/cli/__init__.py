@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from sayagain.cli.replay import replay
 from sayagain.errors import InputError
 
 app = typer.Typer(
@@ -13,6 +14,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(replay)
 
 
 def main() -> None:

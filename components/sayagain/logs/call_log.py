@@ -1,6 +1,5 @@
 """The call log format: one call per line of JSON."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,9 @@ from msgspec import Struct
 
 from sayagain.errors import InputError
 from sayagain.logs.call import Call, Truth
+from sayagain.logs.records import OnError, explain, parse
 from sayagain.turn import Hypothesis, Prompt, Turn
+from sayagain.vendors.results import hypotheses, is_keypad
 
 if TYPE_CHECKING:
     from sayagain.speech.sound import Sound
@@ -41,23 +42,26 @@ class LoggedCall(Struct, omit_defaults=True, gc=False):
     version: int | None = None
 
 
-_decode_plain = msgspec.json.Decoder(LoggedCall).decode
+_PLAIN = msgspec.json.Decoder(LoggedCall)
+_ANY = msgspec.json.Decoder(dict[str, Any])
 
 
-def decode_call(json: str, folder: str, listen: Listen | None) -> Call:
+def decode_call(json: str) -> LoggedCall:
     """One line of a call log. An error names the field; the caller adds the place."""
     try:
-        logged = _decode_plain(json)
-    except msgspec.ValidationError:
+        logged = parse(json, _PLAIN)
+    except InputError:
         logged = _decode_loosely(json)
     if logged.version not in (None, FORMAT_VERSION):
-        raise InputError(f"version: format {logged.version} needs a newer sayagain")
-    return build_call(logged, folder, listen)
+        raise InputError(
+            f"version: this sayagain reads format {FORMAT_VERSION}, not {logged.version}"
+        )
+    return logged
 
 
 def _decode_loosely(json: str) -> LoggedCall:
     """The slower way, for turns that hold a vendor's result or keys of the log owner's own."""
-    data = msgspec.json.decode(json)
+    data = parse(json, _ANY)
     if isinstance(data.get("turns"), list):
         data["turns"] = [_own_fields(turn, index) for index, turn in enumerate(data["turns"])]
     try:
@@ -70,30 +74,46 @@ def _own_fields(turn: Any, index: int) -> Any:
     if not isinstance(turn, dict):
         return turn
     own = {key: turn[key] for key in LoggedTurn.__struct_fields__ if turn.get(key) is not None}
+    others = {key: value for key, value in turn.items() if key not in own}
+    if isinstance(own.get("bot"), str):
+        own["bot"] = {"text": own["bot"]}
+    if isinstance(own.get("bot"), dict):
+        own["bot"] = _with_text_values(own["bot"])
+    if isinstance(own.get("truth"), dict):
+        own["truth"] = _with_text_values(own["truth"])
     if isinstance(own.get("nbest"), list):
         own["nbest"] = [{"text": one} if isinstance(one, str) else one for one in own["nbest"]]
-    elif "nbest" not in own and len(own) < len(turn):
-        from sayagain.vendors.results import hypotheses
-
-        try:
-            own["nbest"] = hypotheses(turn) or None
-        except InputError as error:
-            raise InputError(f"turns[{index}]: {error}") from None
+    try:
+        own.setdefault("nbest", hypotheses(others) or None)
+        own.setdefault("spoken", not is_keypad(others))
+    except InputError as error:
+        raise InputError(f"turns[{index}]: {error}") from None
     return own
 
 
-def explain(error: Exception) -> str:
-    """A decoding error with its field first, as in `turns[2].start: Expected float, got str`."""
-    return re.sub(r"(?s)(.*) - at `\$\.?(.*)`$", r"\2: \1", str(error))
+def _with_text_values(fields: dict[str, Any]) -> dict[str, Any]:
+    """Null fields are left out, and a slot's value may be a number."""
+    given = {key: value for key, value in fields.items() if value is not None}
+    if isinstance(values := given.get("values"), dict):
+        given["values"] = {slot: str(value) for slot, value in values.items() if value is not None}
+    return given
 
 
-def build_call(logged: LoggedCall, folder: str, listen: Listen | None) -> Call:
+def build_call(logged: LoggedCall, folder: str, listen: Listen | None, on_error: OnError) -> Call:
+    """Audio that cannot be heard goes to `on_error`, and its turn goes on with what else it has."""
     audio = [Path(folder, turn.audio) if turn.audio else None for turn in logged.turns]
     language = logged.language or "en"
     turns = []
     for index, turn in enumerate(logged.turns):
+        sound = None
+        if listen and (path := audio[index]):
+            try:
+                sound = listen(path)
+            except InputError as error:
+                audio[index] = None
+                on_error(InputError(f"turns[{index}].audio: {error}"))
         try:
-            turns.append(_build_turn(turn, index, language, audio[index], listen))
+            turns.append(_build_turn(turn, index, language, sound))
         except InputError as error:
             raise InputError(f"turns[{index}]: {error}") from None
     return Call(
@@ -105,11 +125,28 @@ def build_call(logged: LoggedCall, folder: str, listen: Listen | None) -> Call:
     )
 
 
-def _build_turn(
-    turn: LoggedTurn, index: int, language: str, audio: Path | None, listen: Listen | None
-) -> Turn:
+def as_logged(call: Call) -> LoggedCall:
+    """The call in a form that stands alone: its sounds are packed in, and no file is named."""
+    turns = [
+        LoggedTurn(
+            bot=turn.bot,
+            nbest=turn.nbest,
+            posteriors=turn.sound.pack() if turn.sound else None,
+            start=None if turn.seconds is None else 0.0,
+            end=turn.seconds,
+            refusal=turn.refusal,
+            spoken=turn.spoken,
+            language=None if turn.language == call.turns[0].language else turn.language,
+            truth=truth,
+        )
+        for turn, truth in zip(call.turns, call.truth, strict=True)
+    ]
+    return LoggedCall(call.id, turns, call.caller, call.turns[0].language, FORMAT_VERSION)
+
+
+def _build_turn(turn: LoggedTurn, index: int, language: str, sound: "Sound | None") -> Turn:
     nbest = turn.nbest or (() if turn.text is None else (Hypothesis(turn.text),))
-    if not nbest and turn.nbest is None and audio is None and turn.posteriors is None:
+    if not nbest and turn.nbest is None and not turn.audio and turn.posteriors is None:
         raise InputError("a turn needs one of text, nbest, audio or posteriors")
     for repeat in turn.truth.repeats if turn.truth else ():
         if not 0 <= repeat.turn < index:
@@ -117,13 +154,10 @@ def _build_turn(
     seconds = None if turn.start is None or turn.end is None else turn.end - turn.start
     if seconds is not None and seconds < 0:
         raise InputError(f"end ({turn.end}) is before start ({turn.start})")
-    sound = None
-    if audio and listen:
-        sound = listen(audio)
-    elif turn.posteriors is not None:
-        from sayagain.speech.sound import Sound
+    if sound is None and turn.posteriors is not None:
+        from sayagain.speech.fields import parse_posteriors
 
-        sound = Sound.from_posteriors(turn.posteriors)
+        sound = parse_posteriors(turn.posteriors)
     return Turn(
         nbest=nbest,
         bot=turn.bot,

@@ -9,9 +9,10 @@ import msgspec
 from sayagain.logs.records import Format, RawCall, Record
 
 _CALLS_PER_BUCKET = 256
-_HELD_CHARACTERS = 16_000_000
+_HELD_CHARACTERS = 24_000_000
+_OVERHEAD_PER_RECORD = 250
 
-_Entry = tuple[int, str, str]
+_Entry = tuple[str, Record]
 _decode_entries = msgspec.msgpack.Decoder(list[_Entry]).decode
 
 
@@ -31,10 +32,10 @@ class Gatherer:
         self._spilled: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
         self._spill_file = tempfile.SpooledTemporaryFile(max_size=1)  # noqa: SIM115
 
-    def add(self, call_id: str, place: str, json: str) -> None:
+    def add(self, call_id: str, record: Record) -> None:
         number = self._numbers.setdefault(call_id, len(self._numbers))
-        self._held[number // _CALLS_PER_BUCKET].append((number, place, json))
-        self._held_characters += len(json)
+        self._held[number // _CALLS_PER_BUCKET].append((call_id, record))
+        self._held_characters += len(record.json) + _OVERHEAD_PER_RECORD
         if self._held_characters > _HELD_CHARACTERS:
             self._spill()
 
@@ -51,10 +52,10 @@ class Gatherer:
         with self._spill_file:
             for bucket in sorted({*self._spilled, *self._held}):
                 calls = defaultdict(list)
-                for number, place, json in self._entries(bucket):
-                    calls[number].append(Record(place, json))
-                for records in calls.values():
-                    yield RawCall(self._format, records, self._folder)
+                for call_id, record in self._entries(bucket):
+                    calls[call_id].append(record)
+                for call_id, records in calls.items():
+                    yield RawCall(self._format, records, call_id, self._folder)
 
     def _entries(self, bucket: int) -> Iterator[_Entry]:
         for offset, size in self._spilled.pop(bucket, ()):

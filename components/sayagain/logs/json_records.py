@@ -8,21 +8,27 @@ from itertools import chain
 from typing import TextIO
 
 from sayagain.errors import InputError
+from sayagain.logs.records import Record
 
 _DOCUMENT_START = re.compile(r'\s*(\[|\{[^\n]*(?<![}\s])[ \t]*\n\s*")')
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
 _CHUNK_CHARACTERS = 1 << 20
 
 
-def split_json(head: str, rest: TextIO, name: str) -> Iterator[tuple[int, str]]:
-    """Each object of JSON Lines, an array, or indented documents, with its line number."""
+def split_json(head: str, rest: TextIO, name: str) -> Iterator[Record]:
+    """Each object of JSON Lines, an array, or indented documents."""
     if _DOCUMENT_START.match(head):
         return _split_documents(head, rest, name)
-    lines = chain(StringIO(head + rest.readline()), rest)
-    return ((number, line) for number, line in enumerate(lines, 1) if not line.isspace())
+    lines = enumerate(lines_of(head, rest), 1)
+    return (Record(name, number, line) for number, line in lines if not line.isspace())
 
 
-def _split_documents(text: str, rest: TextIO, name: str) -> Iterator[tuple[int, str]]:
+def lines_of(head: str, rest: TextIO) -> Iterator[str]:
+    """Every line of a stream whose `head` has been read already."""
+    return chain(StringIO(head + rest.readline()), rest)
+
+
+def _split_documents(text: str, rest: TextIO, name: str) -> Iterator[Record]:
     decoder = json.JSONDecoder()
     line, position = 1, 0
     while True:
@@ -44,5 +50,5 @@ def _split_documents(text: str, rest: TextIO, name: str) -> Iterator[tuple[int, 
             raise InputError(
                 f"{name}:{line}: JSON is malformed ({error.msg}); the rest of the file is skipped"
             ) from None
-        yield line, text[start:position]
+        yield Record(name, line, text[start:position])
         line += text.count("\n", start, position)

@@ -8,33 +8,43 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from sayagain.errors import InputError
+from sayagain.logs import tracker
 from sayagain.logs.call import Call
-from sayagain.logs.call_log import Listen, decode_call, explain
-from sayagain.logs.records import OnError, RawCall, fail
+from sayagain.logs.call_log import Listen, build_call, decode_call
+from sayagain.logs.conventions import Conventions
+from sayagain.logs.events import Event, gathered_events, tracker_events
+from sayagain.logs.records import OnError, RawCall, fail, parse
 from sayagain.logs.sources import find_calls
+from sayagain.logs.table import rows_as_call
 
 if TYPE_CHECKING:
+    from sayagain.speech.frontend import FrontEnd
     from sayagain.speech.sound import Sound
+
+_SLOTS = msgspec.json.Decoder(dict[str, object])
 
 
 @cache
 def listener(speech_model: str | None = None) -> Listen:
-    """Turns audio files into sounds. The speech model loads when the first file is met."""
+    """Turns audio files into sounds. The shipped model loads when the first file is met."""
 
     @cache
-    def front_end() -> Listen:
+    def front_end() -> "FrontEnd":
         from sayagain.speech.frontend import FrontEnd
 
-        return FrontEnd(speech_model).listen
+        return FrontEnd(speech_model)
 
     @lru_cache(maxsize=4096)
     def listen(path: Path) -> "Sound":
-        return front_end()(path)
+        return front_end().listen(path)
 
+    if speech_model:  # An unusable model is one error, not one for every file.
+        front_end().warm_up()
     return listen
 
 
 _DEFAULT_LISTENER = listener()
+_DEFAULT_CONVENTIONS = Conventions()
 
 
 def read_calls(
@@ -42,6 +52,7 @@ def read_calls(
     *,
     listen: Listen | None = _DEFAULT_LISTENER,
     on_error: OnError = fail,
+    conventions: Conventions = _DEFAULT_CONVENTIONS,
 ) -> Iterator[Call]:
     """The calls in files, folders, tracker stores or standard input (`-`).
 
@@ -49,28 +60,63 @@ def read_calls(
     raises by default; if it returns, the record is skipped.
     """
     for raw in find_calls(sources, on_error):
-        yield from decode(raw, listen, on_error)
+        yield from decode(raw, listen, on_error, conventions)
 
 
-def decode(raw: RawCall, listen: Listen | None, on_error: OnError) -> list[Call]:
+def decode(
+    raw: RawCall, listen: Listen | None, on_error: OnError, conventions: Conventions
+) -> list[Call]:
+    """The calls in `raw`: none if it is bad, and several if a tracker holds several sessions."""
     record = raw.records[0]
+    bad_events: list[InputError] = []
+    problems: list[InputError] = []
     try:
-        return [decode_call(record.json, raw.folder, listen)]
-    except (InputError, msgspec.DecodeError) as error:
-        on_error(InputError(f"{record.place}: {error}"))
-        return []
+        if raw.format in ("call", "rows"):
+            logged = decode_call(record.json) if raw.format == "call" else rows_as_call(raw)
+            logged.language = logged.language or conventions.language
+            calls = [build_call(logged, raw.folder, listen, problems.append)]
+        elif raw.format == "tracker":
+            calls = _tracker_calls(*tracker_events(record), conventions)
+        else:
+            calls = _tracker_calls(raw.id, gathered_events(raw, bad_events.append), conventions)
+    except InputError as error:
+        calls, problems = [], [error]
+    place = f"{record.place}: call {raw.id!r}" if raw.id else record.place
+    for problem in (*bad_events, *(InputError(f"{place}: {error}") for error in problems)):
+        on_error(problem)
+    return calls
+
+
+def _tracker_calls(sender: str, events: list[Event], conventions: Conventions) -> list[Call]:
+    """A sender's later sessions are named `sender#2` and so on."""
+    return [
+        Call(
+            id=f"{sender}#{number}" if number > 1 else sender,
+            caller=sender,
+            turns=turns,
+            truth=[None] * len(turns),
+            audio=[None] * len(turns),
+        )
+        for number, turns in enumerate(tracker.calls(events, conventions), 1)
+    ]
 
 
 def read_values(path: str | Path) -> dict[str, list[str]]:
     """A JSON object of slot name to known values."""
     try:
-        text = Path(path).read_text(encoding="utf-8-sig")
-        slots = msgspec.json.decode(text, type=dict[str, list[str | int | float]])
+        text = Path(path).read_text(encoding="utf-8-sig", errors="surrogateescape")
+        slots = {slot: _known(slot, values) for slot, values in parse(text, _SLOTS).items()}
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    except UnicodeError:
-        raise InputError(f"{path}: the text is not UTF-8; save it as UTF-8") from None
-    except msgspec.DecodeError as error:
+    except InputError as error:
         example = '{"city": ["Austin", "Boston"]}'
-        raise InputError(f"{path}: {explain(error)}; values look like {example}") from None
-    return {slot: [str(value) for value in values] for slot, values in slots.items()}
+        raise InputError(f"{path}: {error} (a values file looks like {example})") from None
+    return slots
+
+
+def _known(slot: str, values: object) -> list[str]:
+    if not isinstance(values, list) or not all(
+        isinstance(one, str | int | float) for one in values
+    ):
+        raise InputError(f"{slot}: expected a list of strings")
+    return [str(value) for value in values]

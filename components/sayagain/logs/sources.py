@@ -11,17 +11,21 @@ from pathlib import Path
 from typing import TextIO
 
 import msgspec
-from msgspec import UNSET, Raw, Struct, UnsetType
+from msgspec import Raw, Struct
 
 from sayagain.errors import InputError
-from sayagain.logs.call_log import explain
+from sayagain.logs.endpoints import store_in_endpoints
 from sayagain.logs.gather import Gatherer
-from sayagain.logs.json_records import split_json
-from sayagain.logs.records import OnError, RawCall, Record
+from sayagain.logs.json_records import lines_of, split_json
+from sayagain.logs.records import NOT_UTF8, OnError, RawCall, Record, parse
+from sayagain.logs.stores import read_store, sqlite_store, store_at
+from sayagain.logs.table import find_rows
 
 _HEAD_CHARACTERS = 1 << 16
+_SNIFFED_CHARACTERS = 512
 _URL = re.compile(r"[a-z][a-z0-9+]+://")
-_JSON = re.compile(r"\s*\[\s*[{\]]|(\s*\S.*\n){0,3}?\s*\{")
+# JSON may follow a few other lines: a banner, or the cut end of a rotated log.
+_JSON = re.compile(r'\s*(\{|\[\s*[{\]])|(.*\n){1,5}?\{\s*"')
 _ENDPOINTS = re.compile(r"^tracker_store\s*:", re.MULTILINE)
 _LOG_KEY = re.compile(r'"(turns|events?|sender_id)"\s*:')
 _LOG_SUFFIXES = {".jsonl", ".ndjson", ".csv", ".tsv"}
@@ -33,10 +37,10 @@ class _Shape(Struct, gc=False):
     turns: Raw = Raw()
     events: Raw = Raw()
     event: str | None = None
-    sender_id: str | int | UnsetType = UNSET
+    sender_id: str | int | None = None
 
 
-_decode_shape = msgspec.json.Decoder(_Shape).decode
+_SHAPE = msgspec.json.Decoder(_Shape)
 
 
 def find_calls(sources: Iterable[str | Path], on_error: OnError) -> Iterator[RawCall]:
@@ -48,13 +52,11 @@ def find_calls(sources: Iterable[str | Path], on_error: OnError) -> Iterator[Raw
             raise InputError(f"{name}: no such file or folder")
     finder = _Finder(on_error)
     for name in names:
-        if _URL.match(name):
-            yield from finder.in_store(name)
-        elif Path(name).is_dir():
+        if not _URL.match(name) and Path(name).is_dir():
             for path in _files_under(Path(name)):
-                yield from finder.in_file(str(path), named=False)
+                yield from finder.in_source(str(path), named=False)
         else:
-            yield from finder.in_file(name, named=True)
+            yield from finder.in_source(name, named=True)
     yield from finder.events.calls()
 
 
@@ -71,14 +73,12 @@ class _Finder:
         self.on_error = on_error
         self.events = Gatherer("events")
 
-    def in_store(self, url: str) -> Iterator[RawCall]:
-        from sayagain.logs.stores import read_store
-
-        return read_store(url)
-
-    def in_file(self, name: str, *, named: bool) -> Iterator[RawCall]:
+    def in_source(self, name: str, *, named: bool) -> Iterator[RawCall]:
         """A file that was `named` must be a log. A folder may hold other things too."""
         try:
+            if _URL.match(name):
+                yield from read_store(store_at(name), self.on_error)
+                return
             with ExitStack() as stack:
                 yield from self._in_text(_open_text(name, stack), name, named)
         except (OSError, EOFError, zlib.error) as error:
@@ -87,51 +87,40 @@ class _Finder:
             self.on_error(error)
 
     def _in_text(self, text: TextIO, path: str, named: bool) -> Iterator[RawCall]:
-        name = "<stdin>" if path == "-" else path
+        name = "<stdin>" if path == "-" else path.encode(errors="replace").decode()
         folder = str(Path(path).absolute().parent)
         must_be_log = named or not _LOG_SUFFIXES.isdisjoint(Path(path.lower()).suffixes)
         head = text.read(_HEAD_CHARACTERS)
         if head.startswith("SQLite format 3\0"):
-            yield from self.in_store(f"sqlite:///{path}")
-        elif "\0" in head:
+            if named or "CREATE TABLE events" in head:
+                yield from read_store(sqlite_store(Path(path)), self.on_error)
+        elif "\0" in head[:_SNIFFED_CHARACTERS]:
             if must_be_log:
-                raise InputError(f"{name}: this is not UTF-8 text; save it as UTF-8")
+                raise InputError(f"{name}: {NOT_UTF8}")
         elif _JSON.match(head):
             if must_be_log or _LOG_KEY.search(head):
-                yield from self._in_json(split_json(head, text, name), name, folder)
-        elif named and _ENDPOINTS.search(head):
-            from sayagain.logs.endpoints import store_in_endpoints
-
-            yield from store_in_endpoints(head + text.read(), name)
+                yield from self._in_json(split_json(head, text, name), folder)
+        elif named and (_ENDPOINTS.search(head) or path.endswith((".yml", ".yaml"))):
+            store = store_in_endpoints(head + text.read(), name, Path(folder))
+            yield from read_store(store, self.on_error)
         elif must_be_log and head.strip():
-            from sayagain.logs.table import find_rows
+            yield from find_rows(lines_of(head, text), name, folder, self.on_error)
 
-            yield from find_rows(head, text, name, folder, self.on_error)
-
-    def _in_json(
-        self, objects: Iterator[tuple[int, str]], name: str, folder: str
-    ) -> Iterator[RawCall]:
-        for line, json in objects:
-            place = f"{name}:{line}"
+    def _in_json(self, records: Iterator[Record], folder: str) -> Iterator[RawCall]:
+        for record in records:
             try:
-                shape = _decode_shape(json)
-            except UnicodeError:
-                problem = "the text is not UTF-8; save it as UTF-8"
-            except (msgspec.DecodeError, RecursionError) as error:
-                problem = explain(error)
-            else:
-                if shape.event and shape.sender_id is not UNSET:
-                    self.events.add(str(shape.sender_id), place, json)
-                    continue
-                if shape.turns or shape.events:
-                    yield RawCall(
-                        "call" if shape.turns else "tracker", [Record(place, json)], folder
+                shape = parse(record.json, _SHAPE)
+                if shape.event and shape.sender_id is not None:
+                    self.events.add(str(shape.sender_id), record)
+                elif shape.turns or shape.events:
+                    yield RawCall("call" if shape.turns else "tracker", [record], folder=folder)
+                else:
+                    raise InputError(
+                        "expected `turns` (a call), `events` (a tracker), "
+                        "or `event` and `sender_id` (a broker's event)"
                     )
-                    continue
-                problem = (
-                    "expected `turns` (a call), `events` (a tracker), or `event` and `sender_id`"
-                )
-            self.on_error(InputError(f"{place}: {problem}"))
+            except InputError as error:
+                self.on_error(InputError(f"{record.place}: {error}"))
 
 
 def _open_text(name: str, stack: ExitStack) -> TextIO:

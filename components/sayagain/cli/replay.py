@@ -1,0 +1,104 @@
+"""`sayagain replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+_Logs = Annotated[
+    list[str],
+    Argument(
+        metavar="LOG...",
+        help="Call logs, Rasa trackers, broker lines or CSV (files, folders, gzip, - for standard "
+        "input), or a tracker store's URL or endpoints.yml.",
+    ),
+]
+
+
+def replay(
+    logs: _Logs,
+    jsonl: Annotated[
+        bool, Option("--jsonl", help="Print one JSON verdict per turn instead of the summary.")
+    ] = False,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write the JSON verdicts to this file.")
+    ] = None,
+    csv: Annotated[Path | None, Option(help="Write one row per turn to this file.")] = None,
+    html: Annotated[Path | None, Option(help="Write a self-contained page to this file.")] = None,
+    html_calls: Annotated[int, Option(min=1, help="The most calls that the page shows.")] = 1000,
+    top: Annotated[int, Option(min=1, help="Rows in each of the summary's rankings.")] = 8,
+    export: Annotated[
+        list[str] | None,
+        Option(metavar="CALL", help="Write this call as a conversation test. May be repeated."),
+    ] = None,
+    export_to: Annotated[Path, Option(help="The folder for exported tests.")] = Path(),
+    values: Annotated[Path | None, Option(help="JSON: slot name to known values.")] = None,
+    model: Annotated[Path | None, Option(help="A model made by `sayagain fit`.")] = None,
+    prior: Annotated[float | None, Option(help="This bot's share of repeated turns.")] = None,
+    window: Annotated[int, Option(help="How many earlier turns a turn is compared with.")] = 3,
+    gray: Annotated[
+        tuple[float, float] | None,
+        Option(metavar="LOW HIGH", help="The probabilities that bound the gray zone."),
+    ] = None,
+    max_attempts: Annotated[int, Option(help="Failed attempts before advising to escalate.")] = 3,
+    speech_model: Annotated[
+        str | None, Option(help="A model to listen with: an ONNX file, a folder or a hub name.")
+    ] = None,
+    audio: Annotated[bool, Option(help="Listen to the audio files that a log names.")] = True,
+    language: Annotated[str, Option(help="The language of calls that name none.")] = "en",
+    deny_intent: Annotated[
+        list[str] | None, Option(metavar="INTENT", help="The bot's intent for no. Default: deny.")
+    ] = None,
+    sensitive_slot: Annotated[
+        list[str] | None, Option(metavar="SLOT", help="Keep this slot's answers out of all output.")
+    ] = None,
+    open_slot: Annotated[
+        list[str] | None, Option(metavar="SLOT", help="Show a slot that is named like a secret.")
+    ] = None,
+    jobs: Annotated[
+        int | None, Option("--jobs", "-j", min=1, help="Processes. Default: all cores if it pays.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+    ] = None,
+) -> None:
+    """Find the repeats in logs, and the questions that cause them.
+
+    Exits with 1 if bad records were skipped, and with 2 if nothing could be replayed.
+    """
+    import msgspec
+
+    from sayagain.logs.conventions import Conventions
+    from sayagain.logs.read import read_values
+    from sayagain.report import replay as report
+    from sayagain.report.settings import Settings
+
+    settings = Settings(
+        model=str(model.absolute()) if model else None,
+        values=msgspec.json.encode(read_values(values) if values else None),
+        prior=prior,
+        window=window,
+        gray=gray,
+        max_attempts=max_attempts,
+        speech_model=speech_model,
+        audio=audio,
+        conventions=Conventions(
+            language=language,
+            deny_intents=frozenset(deny_intent or Conventions().deny_intents),
+            sensitive_slots=frozenset(sensitive_slot or ()),
+            open_slots=frozenset(open_slot or ()),
+        ),
+    )
+    outputs = report.Outputs(
+        jsonl=jsonl,
+        jsonl_file=output,
+        csv=csv,
+        html=html,
+        html_calls=html_calls,
+        export=export or (),
+        export_folder=export_to,
+        top=top,
+    )
+    if report.replay(logs, settings, outputs, jobs=jobs, scheduler=scheduler):
+        raise typer.Exit(1)

@@ -1,0 +1,103 @@
+"""Runs a function over batches of calls, in order: here, on every core, or on a Dask cluster."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from sayagain.errors import InputError
+from sayagain.logs.records import RawCall
+
+Batch = list[RawCall]
+Result = TypeVar("Result")
+_Submit = Callable[..., "Future[Any]"]
+
+# A batch is about a tenth of a second of work. Work is weighed in characters of JSON.
+_BATCH_WEIGHT = 1_000_000
+_BATCH_CALLS = 128
+_AUDIO_WEIGHT = 30_000
+# Below this, starting worker processes costs more than it saves.
+_BATCHES_WORTH_SHARING = 24
+_BATCHES_AHEAD_PER_WORKER = 3
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def in_batches(calls: Iterable[RawCall]) -> Iterator[Batch]:
+    """The batches depend on the input alone, so the output does not depend on who runs them."""
+    batch: Batch = []
+    weight = 0
+    for call in calls:
+        batch.append(call)
+        weight += sum(len(record.json) for record in call.records)
+        if call.format in ("call", "rows"):
+            weight += _AUDIO_WEIGHT * sum(one.json.count('"audio"') for one in call.records)
+        if weight >= _BATCH_WEIGHT or len(batch) == _BATCH_CALLS:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
+
+
+def map_batches(
+    function: Callable[[Batch], Result],
+    batches: Iterator[Batch],
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Iterator[tuple[Batch, Result]]:
+    """Each batch with its result. With `jobs` left out, a big input gets every core."""
+    if jobs is None and scheduler is None:
+        first = deque(islice(batches, _BATCHES_WORTH_SHARING))
+        jobs = 1 if len(first) < _BATCHES_WORTH_SHARING else _cores()
+        batches = chain((first.popleft() for _ in range(len(first))), batches)
+    if jobs == 1 and scheduler is None:
+        yield from ((batch, function(batch)) for batch in batches)
+        return
+    with _cluster(scheduler) if scheduler else _processes(jobs or 1) as (submit, workers):
+        running: deque[tuple[Batch, Future[Result]]] = deque()
+        for batch in batches:
+            running.append((batch, submit(function, batch)))
+            if len(running) > workers * _BATCHES_AHEAD_PER_WORKER:
+                oldest, future = running.popleft()
+                yield oldest, future.result()
+        yield from ((batch, future.result()) for batch, future in running)
+
+
+def _cores() -> int:
+    """Those that this process may use, a container's quota included."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
+@contextmanager
+def _processes(workers: int) -> Iterator[tuple[_Submit, int]]:
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    # The timeout ends workers whose parent was killed; a live pool starts them again.
+    pool = ProcessPoolExecutor(workers, timeout=60, env=_ONE_THREAD)
+    try:
+        yield pool.submit, workers
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[tuple[_Submit, int]]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: install sayagain with its `dask` extra") from None
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+
+    def submit(function: Callable[[Batch], Any], batch: Batch) -> Any:
+        # As an argument, Dask would search every record for task keys.
+        return client.submit(lambda: function(batch), pure=False)
+
+    with client:
+        yield submit, max(sum(client.nthreads().values()), 2)

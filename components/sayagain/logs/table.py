@@ -1,0 +1,212 @@
+"""A plain CSV of turns, as people type it and spreadsheets save it."""
+
+import csv
+import math
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from sayagain.errors import InputError
+from sayagain.logs.call_log import LoggedCall, LoggedTurn
+from sayagain.logs.gather import Gatherer
+from sayagain.logs.records import NOT_UTF8, OnError, RawCall, Record
+from sayagain.turn import Hypothesis, Prompt
+
+# Each column, then the other headings that are taken for it when it is absent.
+_HEADINGS = {
+    "call": ("callid", "conversationid", "conversation", "senderid", "sessionid", "callsid"),
+    "text": ("transcript", "utterance", "heard", "usertext", "message"),
+    "bot": ("prompt", "bottext"),
+    "speaker": ("role",),
+    "asks": ("requestedslot",),
+    "turn": ("turnindex", "turnnumber"),
+    "score": ("confidence",),
+    "nbest": ("alternatives",),
+    "values": (),
+    "audio": (),
+    "start": (),
+    "end": (),
+    "caller": ("callerid",),
+    "language": (),
+}
+_NUMBERS = ("turn", "score", "start", "end")
+_NO_NUMBER = {"", "-", "na", "n/a", "#n/a", "nan", "none", "null"}
+_BOT = {"bot", "assistant", "system", "agent"}
+_CALLER = {"caller", "user", "customer", "human"}
+_LINES_BEFORE_HEADER = 20
+
+
+class _Row(Struct, omit_defaults=True, gc=False):
+    text: str = ""
+    bot: str = ""
+    by_bot: bool = False
+    asks: str | None = None
+    turn: float | None = None
+    score: float | None = None
+    nbest: str = ""
+    values: dict[str, str] = {}
+    audio: str | None = None
+    start: float | None = None
+    end: float | None = None
+    caller: str | None = None
+    language: str | None = None
+
+
+_decode_row = msgspec.json.Decoder(_Row).decode
+
+
+def find_rows(lines: Iterator[str], name: str, folder: str, on_error: OnError) -> Iterator[RawCall]:
+    top = list(islice(lines, _LINES_BEFORE_HEADER))
+    header_line, delimiter, header = _find_header(top, name)
+    columns = _columns(header, f"{name}:{header_line}")
+    calls = Gatherer("rows", folder)
+    rows = csv.reader(
+        chain(top[header_line:], lines), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    while True:
+        line = header_line + rows.line_num + 1
+        try:
+            cells = next(rows, None)
+            if cells is None:
+                break
+            cells = [cell.strip() for cell in cells]
+            if any(cells) and cells != header:
+                call_id, json = _encode_row(cells, columns, len(header))
+                calls.add(call_id, Record(name, line, json))
+        except csv.Error as error:
+            last = header_line + rows.line_num
+            lost = f"; lines {line} to {last} are skipped" if last > line else ""
+            on_error(InputError(f"{name}:{line}: a quotation mark is out of place ({error}){lost}"))
+        except InputError as error:
+            on_error(InputError(f"{name}:{line}: {error}"))
+    yield from calls.calls()
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
+def _find_header(top: list[str], name: str) -> tuple[int, str, list[str]]:
+    """The first line that, split by some delimiter, names a call column and something heard."""
+    calls = {"call", *_HEADINGS["call"]}
+    heard = {"text", "nbest", "audio", *_HEADINGS["text"], *_HEADINGS["nbest"]}
+    for number, line in enumerate(top, 1):
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
+            headings = set(map(_plain, cells))
+            if headings & calls and headings & heard:
+                return number, delimiter, [cell.strip() for cell in cells]
+    raise InputError(
+        f"{name}: not a log that sayagain reads. Expected JSON (calls, trackers or events), "
+        "or CSV whose header has the columns `call` and `text`"
+    )
+
+
+def _columns(header: list[str], place: str) -> dict[str, int]:
+    headings = [_plain(cell) for cell in header]
+    columns = {}
+    for column, others in _HEADINGS.items():
+        heading = next((one for one in (column, *others) if one in headings), None)
+        if heading is not None:
+            if headings.count(heading) > 1:
+                raise InputError(f"{place}: two columns are headed `{heading}`")
+            columns[column] = headings.index(heading)
+    return columns
+
+
+def _encode_row(cells: list[str], columns: dict[str, int], width: int) -> tuple[str, str]:
+    if any(cells[width:]):
+        raise InputError(
+            f"{len(cells)} cells under {width} headings; put text that holds the delimiter in quotes"
+        )
+    if len(cells) <= columns.get("text", 0):
+        raise InputError(f"the row ends after {len(cells)} of {width} cells")
+    fields: dict[str, Any] = {
+        column: cells[at] for column, at in columns.items() if at < len(cells) and cells[at]
+    }
+    call_id = fields.pop("call", "")
+    if not call_id:
+        raise InputError("call: the cell is empty; every row needs its call's id")
+    for column in _NUMBERS:
+        if column in fields:
+            fields[column] = _number(fields[column], column)
+    if "values" in fields:
+        fields["values"] = _values(fields["values"])
+    if "speaker" in columns:
+        speaker = fields.pop("speaker", "").lower()
+        if speaker not in _BOT and speaker not in _CALLER:
+            raise InputError(f"speaker: expected `bot` or `caller`, got {speaker!r}")
+        fields["by_bot"] = speaker in _BOT
+    try:
+        call_id.encode()
+        return call_id, msgspec.json.encode(_Row(**fields)).decode()
+    except UnicodeError:
+        raise InputError(NOT_UTF8) from None
+
+
+def _number(cell: str, column: str) -> float | None:
+    """Scores and seconds stay small, so a comma can only be a decimal one."""
+    if cell.lower() in _NO_NUMBER:
+        return None
+    try:
+        number = float(cell.replace(",", ".").replace("−", "-").removesuffix("%"))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{column}: expected a number, got {cell!r}")
+    return number / 100 if cell.endswith("%") else number
+
+
+def _values(cell: str) -> dict[str, str]:
+    pairs = [pair.partition("=") for pair in cell.split("|")]
+    if not all(equals for _, equals, _ in pairs):
+        raise InputError(f"values: expected slot=value|slot=value, got {cell!r}")
+    return {slot.strip(): value.strip() for slot, _, value in pairs}
+
+
+def rows_as_call(raw: RawCall) -> LoggedCall:
+    rows = [_decode_row(record.json) for record in raw.records]
+    if all(row.turn is not None for row in rows):
+        rows.sort(key=lambda row: row.turn or 0)
+    numbers = [row.turn for row in rows if row.turn is not None and not row.by_bot]
+    if len(set(numbers)) < len(numbers):
+        raise InputError(
+            f"turn: call {raw.id!r} has two rows with one number; "
+            "give each turn one row, with its other hypotheses under `nbest`"
+        )
+    turns: list[LoggedTurn] = []
+    before: list[_Row] = []
+    for row in rows:
+        before.append(row)
+        if not row.by_bot:
+            turns.append(_turn(row, _prompt(before)))
+            before = []
+    caller = next((row.caller for row in rows if row.caller), None)
+    language = next((row.language for row in rows if row.language), None)
+    return LoggedCall(raw.id, turns, caller, language)
+
+
+def _prompt(rows: list[_Row]) -> Prompt | None:
+    """What the bot said in its own rows since the last turn, and in this turn's `bot` cell."""
+    text = " ".join(filter(None, (row.text if row.by_bot else row.bot for row in rows)))
+    asks = next((row.asks for row in reversed(rows) if row.asks), None)
+    values = {slot: value for row in rows for slot, value in row.values.items()}
+    return Prompt(text, asks=asks, values=values) if text or asks or values else None
+
+
+def _turn(row: _Row, prompt: Prompt | None) -> LoggedTurn:
+    texts = dict.fromkeys(filter(None, (row.text, *map(str.strip, row.nbest.split("|")))))
+    # One score cannot rank a list, so it is kept only for a lone hypothesis.
+    nbest = tuple(Hypothesis(text, row.score if len(texts) == 1 else None) for text in texts)
+    return LoggedTurn(
+        bot=prompt,
+        nbest=nbest,
+        audio=row.audio,
+        start=row.start,
+        end=row.end,
+        language=row.language,
+    )

@@ -1,0 +1,1 @@
+"""Replay of logs, and its results as a summary, lines or a page."""

@@ -1,0 +1,43 @@
+"""The work of a replay that is shared out: one batch of raw calls in, finished output back."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sayagain.errors import InputError
+from sayagain.logs.batches import Batch
+from sayagain.report.lines import csv_lines, json_lines
+from sayagain.report.settings import Settings
+from sayagain.report.tally import CallScore, Tally
+
+
+class Wanted(NamedTuple):
+    """Which outputs to make."""
+
+    json: bool = False
+    csv: bool = False
+    tally: bool = False
+
+
+@dataclass
+class Replayed:
+    turns: int = 0
+    json: bytearray = field(default_factory=bytearray)
+    csv: bytearray = field(default_factory=bytearray)
+    tally: Tally = field(default_factory=Tally)
+    # Each tallied call, with the place in the batch of the raw call that it came from.
+    scores: list[tuple[int, CallScore]] = field(default_factory=list)
+    errors: list[InputError] = field(default_factory=list)
+
+
+def replay_batch(settings: Settings, wanted: Wanted, batch: Batch) -> Replayed:
+    done = Replayed()
+    for position, raw in enumerate(batch):
+        for call, verdicts in settings.replay(raw, done.errors.append):
+            done.turns += len(verdicts)
+            if wanted.json:
+                done.json += json_lines(call, verdicts)
+            if wanted.csv:
+                done.csv += csv_lines(call, verdicts)
+            if wanted.tally:
+                done.scores.append((position, done.tally.add(call, verdicts)))
+    return done

@@ -1,0 +1,108 @@
+"""One replay from start to end: sources in, every requested output written."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from rich.console import Console
+
+from sayagain.errors import InputError
+from sayagain.logs.batches import in_batches, map_batches
+from sayagain.logs.records import RawCall
+from sayagain.logs.sources import find_calls
+from sayagain.report.batch import Wanted, replay_batch
+from sayagain.report.kept import Showcase
+from sayagain.report.lines import CSV_HEADER
+from sayagain.report.progress import Progress
+from sayagain.report.settings import Settings
+from sayagain.report.summary import counted, print_summary
+from sayagain.report.tally import Tally
+from sayagain.report.whole_file import whole_file
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outputs:
+    """With `jsonl`, the lines take the summary's place on standard output."""
+
+    jsonl: bool = False
+    jsonl_file: Path | None = None
+    csv: Path | None = None
+    html: Path | None = None
+    html_calls: int = 1000
+    export: Sequence[str] = ()
+    export_folder: Path = Path()
+    top: int = 8
+
+    @property
+    def summary(self) -> bool:
+        return not self.jsonl or self.jsonl_file is not None
+
+
+def replay(
+    sources: Sequence[str],
+    settings: Settings,
+    outputs: Outputs,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> int:
+    """Returns the number of problems, each of which was reported on standard error."""
+    _refuse_clashes(sources, outputs)
+    tally, showcase = Tally(), Showcase(outputs.html_calls)
+    to_export: dict[str, RawCall] = {}
+    with ExitStack() as stack:
+        json_file, csv_file, html_file = (
+            stack.enter_context(whole_file(path)) if path else None
+            for path in (outputs.jsonl_file, outputs.csv, outputs.html)
+        )
+        json_file = json_file or (sys.stdout.buffer if outputs.jsonl else None)
+        _write(csv_file, CSV_HEADER)
+        needs_tally = bool(outputs.summary or html_file or outputs.export)
+        work = partial(replay_batch, settings, Wanted(bool(json_file), bool(csv_file), needs_tally))
+        with Progress(drawn=outputs.summary or not sys.stdout.isatty()) as progress:
+            batches = in_batches(progress.counting(find_calls(sources, progress.report)))
+            for batch, done in map_batches(work, batches, jobs=jobs, scheduler=scheduler):
+                for error in done.errors:
+                    progress.report(error)
+                progress.turns += done.turns
+                _write(json_file, done.json)
+                _write(csv_file, done.csv)
+                tally.merge(done.tally)
+                for position, score in done.scores:
+                    if html_file:
+                        showcase.offer(score, batch[position])
+                    if score.id in outputs.export:
+                        to_export.setdefault(score.id, batch[position])
+        if not progress.turns:
+            raise InputError("no caller turns were read")
+        if html_file:
+            from sayagain.report.page import write_page
+
+            write_page(html_file, tally, showcase.calls(), settings, progress.problems)
+    if outputs.summary:
+        print_summary(tally, Console(), outputs.top)
+    if outputs.export:
+        from sayagain.report.export import export_tests
+
+        export_tests(outputs.export, to_export, settings, outputs.export_folder)
+    if progress.problems:
+        print(f"sayagain: {counted(progress.problems, 'bad record')} skipped", file=sys.stderr)
+    return progress.problems
+
+
+def _write(file: BinaryIO | None, data: bytes | bytearray) -> None:
+    if file:
+        file.write(data)
+        file.flush()
+
+
+def _refuse_clashes(sources: Sequence[str], outputs: Outputs) -> None:
+    taken = {Path(source).resolve() for source in sources}
+    for path in filter(None, (outputs.jsonl_file, outputs.csv, outputs.html)):
+        if path.resolve() in taken:
+            raise InputError(f"{path}: this output would overwrite an input or another output")
+        taken.add(path.resolve())

@@ -1,0 +1,58 @@
+"""How a replay is set up, in a form that travels to worker processes."""
+
+import threading
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct
+
+from sayagain.logs.call import Call
+from sayagain.logs.conventions import Conventions
+from sayagain.logs.read import decode, listener
+from sayagain.logs.records import OnError, RawCall
+from sayagain.report.secrets import without_secrets
+from sayagain.verdict import Verdict
+
+if TYPE_CHECKING:
+    from sayagain.detector import Detector
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """The detector's options. `values` is JSON, which is hashable and quick to send."""
+
+    model: str | None = None
+    values: bytes = b"null"
+    prior: float | None = None
+    window: int = 3
+    gray: tuple[float, float] | None = None
+    max_attempts: int = 3
+    speech_model: str | None = None
+    audio: bool = True
+    conventions: Conventions = Conventions()
+
+    def detector(self) -> "Detector":
+        return _detector(self, threading.get_ident())
+
+    def replay(self, raw: RawCall, on_error: OnError) -> Iterator[tuple[Call, list[Verdict]]]:
+        """Each call in `raw` that has turns, with its verdicts."""
+        listen = listener(self.speech_model) if self.audio else None
+        for call in decode(raw, listen, on_error, self.conventions):
+            if call.turns:
+                yield without_secrets(call, self.detector().replay(call.turns), self.conventions)
+
+
+@lru_cache(maxsize=16)
+def _detector(settings: Settings, thread: int) -> "Detector":
+    """Loaded once for each thread, since a Dask worker may run several."""
+    from sayagain.detector import Detector
+
+    return Detector(
+        settings.model,
+        values=msgspec.json.decode(settings.values),
+        prior=settings.prior,
+        window=settings.window,
+        gray=settings.gray,
+        max_attempts=settings.max_attempts,
+    )
