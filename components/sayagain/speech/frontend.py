@@ -27,7 +27,7 @@ class FrontEnd:
         return FrontEnd, (self._name,)
 
     def listen(self, audio: bytes | Path, encoding: str | None = None) -> Sound:
-        """The sound of an audio file or its bytes. `encoding` is `mulaw` or `alaw` for raw audio."""
+        """The sound of an audio file or its bytes. Raw audio needs its `encoding`."""
         rate = self._model.rate
         return self.hear(read_audio(audio, rate, encoding), rate)
 
