@@ -6,7 +6,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -79,8 +79,8 @@ class _Finder:
             if _URL.match(name):
                 yield from read_store(store_at(name), self.on_error)
                 return
-            with ExitStack() as stack:
-                yield from self._in_text(_open_text(name, stack), name, named)
+            with _open_text(name) as text:
+                yield from self._in_text(text, name, named)
         except (OSError, EOFError, zlib.error) as error:
             self.on_error(InputError(f"{name}: {getattr(error, 'strerror', None) or error}"))
         except InputError as error:
@@ -123,10 +123,10 @@ class _Finder:
                 self.on_error(InputError(f"{record.place}: {error}"))
 
 
-def _open_text(name: str, stack: ExitStack) -> TextIO:
+@contextmanager
+def _open_text(name: str) -> Iterator[TextIO]:
     """Bytes that are not UTF-8 are let through, so that only the record holding them fails."""
-    binary = stack.enter_context(
-        open(sys.stdin.fileno(), "rb", closefd=False) if name == "-" else Path(name).open("rb")
-    )
-    unzipped = gzip.GzipFile(fileobj=binary) if binary.peek(1).startswith(b"\x1f") else binary
-    return io.TextIOWrapper(unzipped, encoding="utf-8-sig", errors="surrogateescape")
+    with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as file:
+        binary = gzip.GzipFile(fileobj=file) if file.peek(1).startswith(b"\x1f") else file
+        with io.TextIOWrapper(binary, encoding="utf-8-sig", errors="surrogateescape") as text:
+            yield text

@@ -22,7 +22,7 @@ _TRACKERS_PER_FETCH = 50
 
 
 class Store(Struct, frozen=True):
-    """A store's address. `options` are its driver's, and Rasa's `key_prefix`, `db`, `collection`."""
+    """`options` are the driver's own, and Rasa's `key_prefix`, `db` and `collection`."""
 
     kind: Literal["sql", "redis", "mongo"]
     url: str

@@ -121,7 +121,7 @@ def _columns(header: list[str], place: str) -> dict[str, int]:
 def _encode_row(cells: list[str], columns: dict[str, int], width: int) -> tuple[str, str]:
     if any(cells[width:]):
         raise InputError(
-            f"{len(cells)} cells under {width} headings; put text that holds the delimiter in quotes"
+            f"{len(cells)} cells under {width} headings; quote any text that holds the delimiter"
         )
     if len(cells) <= columns.get("text", 0):
         raise InputError(f"the row ends after {len(cells)} of {width} cells")
