@@ -1,0 +1,113 @@
+"""Part-to-part alignment of phone strings (Lopes et al. 2015, section 4.2).
+
+A phone string is `bytes`. `scores` is a square table over the phones and, last, the gap:
+`scores[p, q]` is the log odds that p and q stand for the same sound said twice, `scores[p, -1]`
+that p was dropped, and `scores[-1, -1]` is Lopes's extra penalty on each further gap of a run.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sayagain.jit import kernel
+from sayagain.limits import ALIGNED_PHONES
+
+Scores = NDArray[np.float32]
+
+# Separates the strings of a list, so that a whole list reaches a kernel as one argument.
+SEPARATOR = 255
+_NEVER = np.float32(-1e9)
+
+
+def joined(strings: list[bytes]) -> bytes:
+    """Strings as one list, each followed by the separator, cut off at the most that is aligned."""
+    return b"\xff".join(strings)[:ALIGNED_PHONES] + b"\xff"
+
+
+@kernel
+def align(
+    a: bytes,
+    a_start: int,
+    a_end: int,
+    b: bytes,
+    b_start: int,
+    b_end: int,
+    scores: Scores,
+    rows: Scores,
+) -> tuple[float, int, int]:
+    """The best score of any part of a[a_start:a_end] with any part of b[b_start:b_end].
+
+    Also gives where that match ends in each. `rows` is scratch space from `scratch`.
+    """
+    gap = scores.shape[0] - 1
+    run = scores[gap, gap]
+    # Per column: the best path that ends in a match, and the best that ends in a gap.
+    matched, gapped = rows[0], rows[1]
+    matched[: b_end - b_start] = _NEVER
+    gapped[: b_end - b_start] = _NEVER
+    best, best_i, best_j = np.float32(0), a_start, b_start
+    for i in range(a_start, a_end):
+        row = scores[a[i]]
+        diagonal, left = np.float32(0), _NEVER
+        for column in range(b_end - b_start):
+            phone = b[b_start + column]
+            match = diagonal + row[phone]
+            above = max(matched[column], gapped[column] + run)
+            skip = max(above + row[gap], left + scores[gap, phone])
+            diagonal = max(matched[column], gapped[column], np.float32(0))
+            matched[column], gapped[column] = match, skip
+            left = max(match, skip + run)
+            if match > best:
+                best, best_i, best_j = match, i + 1, b_start + column + 1
+    return float(best), best_i, best_j
+
+
+@kernel
+def scratch(length: int) -> Scores:
+    return np.empty((2, length), np.float32)
+
+
+@kernel
+def next_string(strings: bytes, start: int, scores: Scores) -> tuple[int, float]:
+    """Where the string that begins at `start` ends, and its score against itself."""
+    end, perfect = start, 1e-6
+    while strings[end] != SEPARATOR:
+        perfect += scores[strings[end], strings[end]]
+        end += 1
+    return end, perfect
+
+
+@kernel
+def likeness(a: bytes, b: bytes, scores: Scores) -> tuple[float, float, float, float, float]:
+    """Compare every string of one list with every string of another.
+
+    Gives the best score; the most that any string of `a`, any string of `b`, and any pair as a
+    whole is covered by its match, from 0 to 1; and that last figure for the two first strings.
+    """
+    rows = scratch(len(b))
+    best = of_a = of_b = of_both = of_first = 0.0
+    a_start = 0
+    while a_start < len(a):
+        a_end, a_perfect = next_string(a, a_start, scores)
+        b_start = 0
+        while b_start < len(b):
+            b_end, b_perfect = next_string(b, b_start, scores)
+            score = align(a, a_start, a_end, b, b_start, b_end, scores, rows)[0]
+            whole = score / max(a_perfect, b_perfect)
+            best, of_both = max(best, score), max(of_both, whole)
+            of_a, of_b = max(of_a, score / a_perfect), max(of_b, score / b_perfect)
+            if a_start == 0 and b_start == 0:
+                of_first = whole
+            b_start = b_end + 1
+        a_start = a_end + 1
+    return best, of_a, of_b, of_both, of_first
+
+
+def matching_parts(a: bytes, b: bytes, scores: Scores) -> tuple[range, range]:
+    """The parts of two phone strings that match best."""
+    rows = scratch(len(b))
+    _, a_end, b_end = align(a, 0, len(a), b, 0, len(b), scores, rows)
+    # Where the match ends when read backwards is where it starts.
+    _, a_length, b_length = align(
+        a[:a_end][::-1], 0, a_end, b[:b_end][::-1], 0, b_end, scores, rows
+    )
+    return range(a_end - a_length, a_end), range(b_end - b_length, b_end)

@@ -1,0 +1,65 @@
+"""Fitting the phone confusion scores on turns of equal content (Lopes et al. 2015, section 4.1)."""
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from sayagain.align.strings import Scores
+from sayagain.logs.call import Call
+from sayagain.text.phrase import phrase
+from sayagain.text.pronounce import PHONES
+
+_GAP = len(PHONES)
+_RIVALS = 3
+# Further apart than this, the caller more likely chose other words.
+_FURTHEST = 0.7
+_SMOOTHING = 200.0
+_RUN_PENALTY = -0.5
+
+
+def fit_confusions(calls: Iterable[Call]) -> Scores:
+    """The table that `align.strings` reads, from how the same words were heard twice."""
+    counts = np.zeros((_GAP + 1, _GAP + 1))
+    # Each distinct mishearing counts once, so that one bot's favourite words do not dominate.
+    for a, b in set(_mishearings(calls)):
+        for tag, a_start, a_end, b_start, b_end in Levenshtein.opcodes(a, b):
+            length = max(a_end - a_start, b_end - b_start)
+            first = [_GAP] * length if tag == "insert" else list(a[a_start:a_end])
+            second = [_GAP] * length if tag == "delete" else list(b[b_start:b_end])
+            np.add.at(counts, (first, second), 1)
+    counts += counts.T
+    frequency = (counts.sum(axis=1) + 1) / (counts.sum() + len(counts))
+    # How a phone is heard the second time, drawn towards "as any other" where data is scarce.
+    heard_as = (counts + _SMOOTHING * frequency) / (counts.sum(axis=1, keepdims=True) + _SMOOTHING)
+    scores = np.log(heard_as / frequency)
+    scores = (scores + scores.T) / 2
+    scores[:, _GAP] = scores[_GAP, :] = np.log(heard_as[:, _GAP] + 1e-9)
+    scores[_GAP, _GAP] = _RUN_PENALTY
+    # A phone matches nothing better than itself, so no match scores above a perfect one.
+    perfect = np.maximum(scores.diagonal()[:_GAP], 2.0)
+    scores[:_GAP, :_GAP] = np.minimum(
+        scores[:_GAP, :_GAP], 0.8 * np.minimum.outer(perfect, perfect)
+    )
+    np.fill_diagonal(scores[:_GAP, :_GAP], perfect)
+    return scores.astype(np.float32)
+
+
+def _mishearings(calls: Iterable[Call]) -> Iterator[tuple[bytes, bytes]]:
+    """The differing stretches of hypotheses for two turns in which the same thing was said."""
+    for call in calls:
+        for turn, truth in zip(call.turns, call.truth, strict=True):
+            for repeat in truth.repeats if truth else ():
+                earlier = call.truth[repeat.turn]
+                if repeat.kind != "total" or not (truth and earlier) or earlier.text != truth.text:
+                    continue
+                for rivals in product(
+                    call.turns[repeat.turn].nbest[:_RIVALS], turn.nbest[:_RIVALS]
+                ):
+                    x, y = (phrase(rival.text, turn.language).words for rival in rivals)
+                    for tag, x_start, x_end, y_start, y_end in Levenshtein.opcodes(x, y):
+                        a = b"".join(word.phones for word in x[x_start:x_end])
+                        b = b"".join(word.phones for word in y[y_start:y_end])
+                        if tag == "replace" and Levenshtein.normalized_distance(a, b) <= _FURTHEST:
+                            yield a, b

@@ -1,0 +1,134 @@
+"""Fitting a model: boosted trees, calibrated on callers that they were not fitted on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold
+
+from sayagain.errors import InputError
+from sayagain.model import features
+from sayagain.model.confusions import fit_confusions
+from sayagain.model.examples import WINDOW, Corpus, Examples, repeat_examples, value_examples
+from sayagain.model.file import Model
+from sayagain.model.linking import Linker
+from sayagain.model.scoring import best_threshold, labelled
+from sayagain.model.trees import DEPTH, Forest, Predictor
+from sayagain.repair import known
+
+_FOLDS = 3
+_FEWEST_OF_EACH = 10
+# With fewer repeats than this, new trees would learn the callers by heart.
+_FEWEST_FOR_TREES = 150
+_REPEAT_TREES, _VALUE_TREES, _ADDED_TREES = 220, 100, 80
+
+Odds = NDArray[np.float64]
+
+
+def fit(corpora: Sequence[Corpus]) -> Model:
+    """A model from nothing. At least one corpus must have known values and `truth.values`."""
+    scores = fit_confusions(call for corpus in corpora for call in corpus.calls).round(2)
+    pairs = _enough(repeat_examples(corpora, scores), corpora)
+    forest, held_out = _boost(pairs, features.FEATURES, _REPEAT_TREES)
+    repeats, chances = _blend([forest], [held_out], pairs)
+    candidates = value_examples(corpora, scores, Linker(repeats, scores, WINDOW))
+    if candidates is None:
+        raise InputError("no corpus has both known values and turns labelled with their values")
+    values = _trees(candidates, known.FEATURES, _VALUE_TREES, np.arange(len(candidates.labels)))
+    return _model(repeats, values, scores.astype(float).round(2).tolist(), pairs, chances)
+
+
+def adapt(base: Model, corpus: Corpus) -> Model:
+    """The base model, recalibrated to one bot's calls and extended if they are many enough."""
+    scores = np.array(base.phone_scores, np.float32)
+    pairs = _enough(repeat_examples([corpus], scores), [corpus])
+    forests, odds = [base.repeats], [Predictor(base.repeats, features.COLUMNS).table(pairs.rows)]
+    repeating_callers = np.unique(pairs.callers[pairs.labels])
+    if _count_repeats([corpus])[0] >= _FEWEST_FOR_TREES and len(repeating_callers) >= 2 * _FOLDS:
+        forest, held_out = _boost(pairs, features.FEATURES, _ADDED_TREES)
+        forests, odds = [*forests, forest], [*odds, held_out]
+    repeats, chances = _blend(forests, odds, pairs)
+    return _model(repeats, base.values, base.phone_scores, pairs, chances)
+
+
+def _count_repeats(corpora: Sequence[Corpus]) -> tuple[int, int]:
+    labels = [
+        label for corpus in corpora for call in corpus.calls for _, label in labelled(call, WINDOW)
+    ]
+    return sum(labels), len(labels) - sum(labels)
+
+
+def _enough(pairs: Examples | None, corpora: Sequence[Corpus]) -> Examples:
+    repeats, others = _count_repeats(corpora)
+    if pairs is None or min(repeats, others) < _FEWEST_OF_EACH or not pairs.labels.any():
+        raise InputError(
+            f"fitting needs at least {_FEWEST_OF_EACH} turns labelled as repeats and as many "
+            f"labelled as not; these logs have {repeats} and {others}"
+        )
+    return pairs
+
+
+def _trees(
+    examples: Examples, directions: dict[str, int], count: int, rows: NDArray[np.int64]
+) -> Forest:
+    # scikit-learn cannot bin a column that is missing throughout.
+    table = examples.rows[rows]
+    table[:, np.isnan(table).all(axis=0)] = 0
+    booster = HistGradientBoostingClassifier(
+        max_iter=count,
+        learning_rate=0.09,
+        max_depth=DEPTH,
+        max_leaf_nodes=None,
+        min_samples_leaf=60,
+        l2_regularization=20,
+        max_bins=63,
+        monotonic_cst=list(directions.values()),
+        early_stopping=False,
+        random_state=0,
+    ).fit(table, examples.labels[rows], sample_weight=examples.weights[rows])
+    return Forest.from_sklearn(booster, list(directions))
+
+
+def _boost(examples: Examples, directions: dict[str, int], count: int) -> tuple[Forest, Odds]:
+    """Trees fitted on all rows, and each row's log odds from trees that never saw its caller."""
+    held_out = np.empty(len(examples.labels))
+    for seen, unseen in GroupKFold(_FOLDS).split(held_out, groups=examples.callers):
+        forest = _trees(examples, directions, count, seen)
+        held_out[unseen] = Predictor(forest, tuple(directions)).table(examples.rows[unseen])
+    return _trees(examples, directions, count, np.arange(len(held_out))), held_out
+
+
+def _blend(forests: list[Forest], odds: list[Odds], pairs: Examples) -> tuple[Forest, Odds]:
+    """One forest whose best pair gives a turn's calibrated probability, and those probabilities."""
+    weights = np.ones(1)
+    if len(forests) > 1:
+        mix = LogisticRegression().fit(np.column_stack(odds), pairs.labels, pairs.weights)
+        weights = np.maximum(mix.coef_[0], 1e-3)
+    best = np.maximum.reduceat(np.column_stack(odds) @ weights, pairs.starts)[:, None]
+    platt = LogisticRegression().fit(best, _turn_labels(pairs), pairs.weights[pairs.starts])
+    if platt.coef_[0, 0] <= 0:
+        raise InputError("the turns labelled as repeats look less like repeats than the others")
+    blend = Forest.weighted_sum(forests, platt.coef_[0, 0] * weights, platt.intercept_[0])
+    return blend, platt.predict_proba(best)[:, 1]
+
+
+def _turn_labels(pairs: Examples) -> NDArray[np.bool_]:
+    return np.logical_or.reduceat(pairs.labels, pairs.starts)
+
+
+def _model(
+    repeats: Forest, values: Forest, scores: list[list[float]], pairs: Examples, chances: Odds
+) -> Model:
+    labels, weights = _turn_labels(pairs), pairs.weights[pairs.starts]
+    # Skewed classes move the threshold and not the weights, so probabilities stay calibrated.
+    # For calibrated probabilities the best threshold is half the best F1.
+    best_f1 = best_threshold(chances, labels, weights)[1]
+    return Model(
+        threshold=round(max(best_f1 / 2, 0.05), 3),
+        repeat_rate=round(float(np.clip(np.average(labels, weights=weights), 1e-3, 0.999)), 3),
+        phone_scores=scores,
+        repeats=repeats,
+        values=values,
+    )

@@ -1,0 +1,52 @@
+"""Comparing a turn with the few before it."""
+
+from collections.abc import Iterator, Sequence
+from math import exp, log
+
+from sayagain.align.strings import Scores
+from sayagain.model.features import COLUMNS, pair_row
+from sayagain.model.observation import Link, Observation
+from sayagain.model.trees import Forest, Predictor
+
+_LARGEST_LOG_ODDS = 30.0
+
+
+def comparable(
+    turns: Sequence[Observation], position: int, window: int
+) -> Iterator[Sequence[Observation]]:
+    """For each earlier turn that this one could repeat, the turns from that one to this."""
+    if turns[position].audible:
+        for start in range(position - 1, max(position - window, 0) - 1, -1):
+            if turns[start].turn.spoken:
+                yield turns[start : position + 1]
+
+
+def log_odds(probability: float) -> float:
+    return log(probability / (1 - probability))
+
+
+def sigmoid(odds: float) -> float:
+    return 1 / (1 + exp(min(-odds, _LARGEST_LOG_ODDS)))
+
+
+class Linker:
+    """Gives each turn its links to earlier turns, nearest first."""
+
+    def __init__(self, forest: Forest, scores: Scores, window: int, shift: float = 0.0) -> None:
+        self._predictor = Predictor(forest, COLUMNS)
+        self._scores, self._window, self._shift = scores, window, shift
+
+    def links(self, turns: Sequence[Observation], position: int) -> list[Link]:
+        this = turns[position]
+        if this.links is None:
+            runs = list(comparable(turns, position, self._window))
+            pairs = [pair_row(run, self._scores) for run in runs]
+            odds = self._predictor.log_odds([row for row, _ in pairs])
+            this.links = [
+                Link(len(run) - 1, sigmoid(value + self._shift), row, spans)
+                for run, value, (row, spans) in zip(runs, odds, pairs, strict=True)
+            ]
+        return this.links
+
+    def strongest(self, turns: Sequence[Observation], position: int) -> Link | None:
+        return max(self.links(turns, position), key=lambda link: link.probability, default=None)

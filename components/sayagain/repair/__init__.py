@@ -1,0 +1,1 @@
+"""From a detected repeat to a better call: values, advice and grammar choice."""

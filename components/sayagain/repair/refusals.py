@@ -1,0 +1,65 @@
+"""Which values the caller has turned down."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from rapidfuzz.distance import Levenshtein
+
+from sayagain.model.observation import Observation
+from sayagain.text.lexicon import Role, lexicon
+from sayagain.text.phrase import phrase
+
+
+class Refusal(Struct, frozen=True):
+    """A value that the bot read back before turn `position`, and that the caller said no to."""
+
+    slot: str
+    value: str
+    position: int
+
+
+def refusals(turns: Sequence[Observation]) -> list[Refusal]:
+    """The refusals that still stand at the last turn, oldest first."""
+    found: list[Refusal] = []
+    for position, turn in enumerate(turns):
+        if not turn.read_back:
+            continue
+        if turn.refusal:
+            found += [
+                Refusal(slot, value, position)
+                for slot, value in turn.read_back.items()
+                if _is_about(slot, turns[position:])
+            ]
+        elif found and turn.reading and turn.reading.best.opening is Role.YES:
+            # The caller has accepted a value, so that slot's trouble is over.
+            found = [refusal for refusal in found if refusal.slot not in turn.read_back]
+    return found
+
+
+def _is_about(slot: str, turns: Sequence[Observation]) -> bool:
+    """Whether the "no" in the first turn was aimed at this slot's value.
+
+    It may instead answer a question that came after the read-back, or be aimed at another value.
+    """
+    turn = turns[0]
+    if turn.asks == slot:
+        return True
+    if turn.spotted and turn.spotted.leaders:
+        # "No, Austin" is about the one slot read back that Austin could fill.
+        fillable = [name for name in turn.read_back if name in turn.spotted.leaders]
+        return fillable == [slot]
+    if len(turn.read_back) > 1:
+        return False
+    asked_again = len(turns) > 1 and turns[1].asks == slot
+    return turn.asks is None or asked_again or bool(turn.reading and turn.reading.best.content)
+
+
+def may_be_refusal(turn: Observation) -> bool:
+    """Whether a "no" to a read-back may have been misheard, as in "now Austin"."""
+    if not (turn.read_back and turn.reading and len(turn.reading.best.words) > 1):
+        return False
+    if any(found.opening is Role.NO for found in turn.reading.phrases):
+        return True
+    first = turn.reading.best.words[0].phones
+    no = phrase(lexicon(turn.turn.language).no, turn.turn.language).phones
+    return first[:1] == no[:1] and len(first) <= len(no) and Levenshtein.distance(first, no) <= 1

@@ -1,0 +1,1 @@
+"""Normalising, pronouncing and comparing what a recogniser heard."""

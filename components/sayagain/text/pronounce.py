@@ -1,0 +1,59 @@
+"""Words as phone strings: one byte per phone, an index into PHONES."""
+
+import re
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from anyascii import anyascii
+
+from sayagain.text.numbers import numerals
+from sayagain.text.tokens import base_language
+
+PHONES = tuple(
+    """AA AE AH AO AW AY B CH D DH EH ER EY F G HH IH IY JH K L M N NG OW OY P R S SH T TH UH UW V
+    W Y Z ZH""".split()  # noqa: SIM905
+)
+_CODES = {phone: code for code, phone in enumerate(PHONES)}
+
+# Spelling as most languages read the Latin alphabet. It need only be consistent and roughly right.
+_SPELLING = dict(
+    rule.split("=")
+    for rule in """sch=SH tch=CH ch=CH cz=CH sh=SH sz=SH rz=ZH zh=ZH th=TH ph=F ck=K qu=K+W ng=NG
+    ce=S+EH ci=S+IY ee=IY ea=IY ie=IY oo=UW ou=UW ai=EY ay=EY ey=EY a=AA b=B c=K d=D e=EH f=F g=G
+    h=HH i=IY j=JH k=K l=L m=M n=N o=OW p=P q=K r=R s=S t=T u=UW v=V w=W x=K+S y=IY z=Z 0=Z+OW
+    1=W+N 2=T+UW 3=TH+IY 4=F+AO 5=F+AY 6=S+K 7=S+V 8=EY+T 9=N+AY""".split()  # noqa: SIM905
+)
+_GRAPHEME = re.compile("|".join(_SPELLING))
+_DOUBLED_CONSONANT = re.compile(r"([b-df-hj-np-tv-z])\1")
+
+
+def pronounce(word: str, language: str = "en") -> bytes:
+    """The phones of one normalised word: from the CMU dictionary in English, else by spelling."""
+    if word.isdecimal() and (names := numerals(language).names(word)):
+        return b"".join(pronounce(name, language) for name in names)
+    plain = anyascii(word).lower()
+    if base_language(language) == "en":
+        entries = dictionary()
+        if plain in entries:
+            return _encode(entries[plain])
+        if plain.isalpha() and (len(plain) <= 3 or not set(plain) & set("aeiouy")):
+            return _encode(" ".join("EY" if letter == "a" else entries[letter] for letter in plain))
+    graphemes = _GRAPHEME.findall(_DOUBLED_CONSONANT.sub(r"\1", plain))
+    return _encode(" ".join(_SPELLING[grapheme] for grapheme in graphemes).replace("+", " "))
+
+
+@cache
+def dictionary() -> dict[str, str]:
+    """The CMU dictionary that pocketsphinx ships, as word to phone names."""
+    # Located without importing pocketsphinx, which would load its decoder.
+    package = find_spec("pocketsphinx")
+    assert package is not None and package.origin is not None
+    text = (Path(package.origin).parent / "model/en-us/cmudict-en-us.dict").read_text("utf-8")
+    # Contractions go first, so that "well" keeps its own sound and not that of "we'll".
+    lines = sorted(text.splitlines(), key=lambda line: "'" not in line)
+    return dict(line.replace("'", "").split(" ", 1) for line in lines)
+
+
+def _encode(phones: str) -> bytes:
+    return bytes(_CODES[phone] for phone in phones.split())

@@ -1,0 +1,39 @@
+"""Fit the shipped model: `python -m training.detector CORPORA [--without NAME] [-o FILE]`."""
+
+import argparse
+from pathlib import Path
+
+from sayagain.logs.read import read_calls, read_values
+from sayagain.model.examples import Corpus
+from sayagain.model.file import SHIPPED
+from sayagain.model.fitting import fit
+from training.detector.phrases import known_values
+from training.detector.synthetic import form_calls
+
+# Each corpus's share of the weight, and its copies with evidence dropped.
+RECIPE = {"dstc2": (1.0, 2), "getgoing": (0.3, 8), "evi-en": (0.2, 1), "wuw2": (0.15, 0)}
+
+
+def corpora(folder: Path, without: list[str]) -> list[Corpus]:
+    found = [Corpus(form_calls(1500), known_values(), share=0.15, copies=1)]
+    for name, (share, copies) in RECIPE.items():
+        if name not in without:
+            calls = list(read_calls([folder / name / "train.jsonl.gz"]))
+            values = folder / name / "values.json"
+            found.append(
+                Corpus(calls, read_values(values) if values.exists() else {}, share, copies)
+            )
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--without", action="append", default=[], choices=list(RECIPE))
+    parser.add_argument("-o", "--output", type=Path, default=SHIPPED)
+    options = parser.parse_args()
+    options.output.write_bytes(fit(corpora(options.corpora, options.without)).to_bytes())
+
+
+if __name__ == "__main__":
+    main()

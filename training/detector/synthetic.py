@@ -1,0 +1,125 @@
+"""Synthetic calls to form bots, for what the corpora lack.
+
+They supply read-backs that are refused, corrections under the next question, and near misses:
+fifteen then fifty, or one changed digit, given as honest answers to different questions.
+"""
+
+from random import Random
+
+from sayagain.logs.call import Call, Repeat, Truth
+from sayagain.turn import Prompt, Turn
+from training.detector import phrases
+
+_MISHEARD = 0.22
+_MOST_ATTEMPTS = 3
+
+
+class _Caller:
+    """Plays one call, keeping its turns and their labels."""
+
+    def __init__(self, rng: Random) -> None:
+        self.rng = rng
+        self.turns: list[Turn] = []
+        self.truth: list[Truth | None] = []
+        self.style = rng.choice(["explicit", "implicit", "silent"])
+        self.earlier: dict[str, list[str]] = {}
+        # What the bot will say before its next question.
+        self.preamble: tuple[str, dict[str, str]] = ("", {})
+
+    def say(self, prompt: Prompt, *texts: str, truth: Truth | None = None) -> None:
+        self.turns.append(Turn.heard(*texts, bot=prompt))
+        self.truth.append(truth or Truth())
+
+    def prompt(self, slot: str | None, question: str) -> Prompt:
+        (text, values), self.preamble = self.preamble, ("", {})
+        return Prompt(f"{text} {question}".strip(), asks=slot, values=values)
+
+    def choose(self, kind: str) -> list[str]:
+        """A value and its rivals; often a near miss of an earlier answer, or for counts the same."""
+        before = self.earlier.get(kind)
+        rivals = phrases.confusable(kind, self.rng)
+        if before and kind == "count" and self.rng.random() < 0.4:
+            rivals = before
+        elif before and len(before) > 1 and self.rng.random() < 0.45:
+            rivals = [*before[1:], before[0]]
+        while before and kind != "count" and rivals[0] == before[0]:
+            rivals = phrases.confusable(kind, self.rng)
+        self.earlier[kind] = rivals
+        return rivals
+
+    def answer(
+        self, slot: str, kind: str, question: str, following: tuple[str | None, str]
+    ) -> None:
+        rng, rivals = self.rng, self.choose(kind)
+        meant, attempts = rivals[0], list[int]()
+        prompt, wrapper = self.prompt(slot, question), rng.choice(phrases.WRAPPERS)
+        for attempt in range(_MOST_ATTEMPTS):
+            misheard = len(rivals) > 1 and rng.random() < (0.45 if attempt else _MISHEARD)
+            heard = rng.choice(rivals[1:]) if misheard else meant
+            listed = [value for value in rivals if rng.random() < (0.7 if value == meant else 0.3)]
+            said = "mixed" if wrapper.startswith("no") else "total"
+            repeats = tuple(Repeat(turn, said) for turn in attempts)  # type: ignore[arg-type]
+            attempts.append(len(self.turns))
+            self.say(
+                prompt,
+                *(wrapper.format(value) for value in dict.fromkeys([heard, *listed])),
+                truth=Truth(values={slot: meant}, repeats=repeats),
+            )
+            wrapper = rng.choice(phrases.INSISTING)
+            if rng.random() < 0.08:
+                self.preamble = (rng.choice(phrases.LOST), {})
+                prompt = self.prompt(slot, question)
+            elif self.style == "silent":
+                return
+            elif not misheard:
+                self.accept(slot, heard)
+                return
+            elif self.style == "implicit":
+                prompt = Prompt(f"{heard}. {following[1]}", asks=following[0], values={slot: heard})
+                wrapper = rng.choice(["no {}", "no {}", "no I said {}", "now {}", "{}"])
+            elif rng.random() < 0.35:
+                prompt, wrapper = self.read_back(slot, heard), "no {}"
+            else:
+                self.say(self.read_back(slot, heard), rng.choice(phrases.NO))
+                prompt = self.prompt(slot, question)
+                if rng.random() < 0.1:
+                    # The caller has changed their mind.
+                    rivals, attempts = phrases.confusable(kind, rng), []
+                    if meant in rivals:
+                        return
+                    meant = rivals[0]
+
+    def read_back(self, slot: str, value: str) -> Prompt:
+        wording = self.rng.choice(["{}, is that right?", "Did you say {}?", "I heard {}. Correct?"])
+        asks = self.rng.choice([slot, None, "confirmed"])
+        return Prompt(wording.format(value), asks=asks, values={slot: value})
+
+    def accept(self, slot: str, value: str) -> None:
+        if self.style == "explicit":
+            self.say(self.read_back(slot, value), self.rng.choice(phrases.YES))
+        else:
+            self.preamble = (f"{value}.", {slot: value})
+
+    def step_through(self) -> None:
+        """Answers that come again and again without being repeats."""
+        word = self.rng.choice(phrases.STEPS + phrases.YES + phrases.NO)
+        question = self.rng.choice(["Shall I go on?", "Anything else?", "Is that all right?"])
+        slot = self.rng.choice([None, "proceed"])
+        for _ in range(self.rng.randint(2, 3)):
+            self.say(self.prompt(slot, question), word)
+
+
+def form_calls(count: int, seed: int = 0) -> list[Call]:
+    rng, calls = Random(seed), []
+    for number in range(count):
+        caller, form = _Caller(rng), rng.choice(phrases.FORMS)
+        questions = [*((slot, question) for slot, _, question in form), (None, "Anything else?")]
+        for (slot, kind, question), following in zip(form, questions[1:], strict=True):
+            caller.answer(slot, kind, question, following)
+        if rng.random() < 0.4:
+            caller.step_through()
+        name, silent = f"synthetic-{number}", [None] * len(caller.turns)
+        calls.append(
+            Call(id=name, caller=name, turns=caller.turns, truth=caller.truth, audio=list(silent))
+        )
+    return calls
