@@ -77,11 +77,8 @@ def _processes(workers: int) -> Iterator[tuple[_Submit, int]]:
     from joblib.externals.loky import ProcessPoolExecutor
 
     # The timeout ends workers whose parent was killed; a live pool starts them again.
-    pool = ProcessPoolExecutor(workers, timeout=60, env=_ONE_THREAD)
-    try:
+    with ProcessPoolExecutor(workers, timeout=60, env=_ONE_THREAD) as pool:
         yield pool.submit, workers
-    finally:
-        pool.shutdown(kill_workers=True)
 
 
 @contextmanager

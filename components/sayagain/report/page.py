@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import io
+import re
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
@@ -21,9 +22,11 @@ from sayagain.report.pictures import pictures
 from sayagain.report.settings import Settings
 from sayagain.report.summary import counted
 from sayagain.report.tally import Tally, template
+from sayagain.text.phrase import phrase
 from sayagain.verdict import Verdict
 
 _RANKED = 50
+_WORD = re.compile(r"[^\W_]+")
 _AUDIO_BYTES = 30_000_000
 _AUDIO_RATE = 8000
 
@@ -44,6 +47,7 @@ def write_page(
             details = {
                 "log": as_logged(call),
                 "verdicts": verdicts,
+                "matched": [_matched_words(call, verdict) for verdict in verdicts],
                 "pictures": [pictures(call.turns, verdict, scores) for verdict in verdicts],
             }
             yield f"call-{number}", _json_block(details)
@@ -89,6 +93,27 @@ def _index_entry(call: Call, verdicts: list[Verdict]) -> dict[str, Any]:
         "prompt": sorted({template(bot) for bot in blamed}),
         "slot": sorted({bot.asks for bot in blamed if bot.asks}),
     }
+
+
+def _matched_words(call: Call, verdict: Verdict) -> list[list[str]]:
+    """The match in the earlier turn and in this one, as written: "seven" where it says "7"."""
+    if verdict.repeats is None or verdict.match is None:
+        return [[], []]
+    sides = []
+    for side, turn in enumerate((call.turns[verdict.repeats], call.turns[verdict.turn])):
+        matched = {word for pair in verdict.match.words for word in pair[side].split()}
+        written = {word for one in turn.nbest for word in _WORD.findall(one.text.lower())}
+        sides.append(sorted(word for word in written if _is_part(word, matched, turn.language)))
+    return sides
+
+
+def _is_part(written: str, matched: set[str], language: str) -> bool:
+    """Digits and spelled letters are parts of a longer word once normalised."""
+    return any(
+        word in matched
+        or ((word.isdigit() or word == written[0]) and any(word in m for m in matched))
+        for word in phrase(written, language).texts
+    )
 
 
 def _asset(name: str) -> str:

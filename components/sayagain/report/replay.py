@@ -105,4 +105,6 @@ def _refuse_clashes(sources: Sequence[str], outputs: Outputs) -> None:
     for path in filter(None, (outputs.jsonl_file, outputs.csv, outputs.html)):
         if path.resolve() in taken:
             raise InputError(f"{path}: this output would overwrite an input or another output")
+        if path.suffix != ".html" and not taken.isdisjoint(path.resolve().parents):
+            raise InputError(f"{path}: write this outside the folder that is searched for logs")
         taken.add(path.resolve())

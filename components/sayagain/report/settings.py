@@ -1,6 +1,5 @@
 """How a replay is set up, in a form that travels to worker processes."""
 
-import threading
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -33,7 +32,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     conventions: Conventions = Conventions()
 
     def detector(self) -> "Detector":
-        return _detector(self, threading.get_ident())
+        return _detector(self)
 
     def replay(self, raw: RawCall, on_error: OnError) -> Iterator[tuple[Call, list[Verdict]]]:
         """Each call in `raw` that has turns, with its verdicts."""
@@ -43,9 +42,8 @@ class Settings(Struct, frozen=True, kw_only=True):
                 yield without_secrets(call, self.detector().replay(call.turns), self.conventions)
 
 
-@lru_cache(maxsize=16)
-def _detector(settings: Settings, thread: int) -> "Detector":
-    """Loaded once for each thread, since a Dask worker may run several."""
+@lru_cache(maxsize=4)
+def _detector(settings: Settings) -> "Detector":
     from sayagain.detector import Detector
 
     return Detector(

@@ -8,8 +8,8 @@ const heard = (turn) => turn.nbest.find(({ text }) => text.trim())?.text ?? "";
 let filter = null;
 
 function highlighted(text, matched) {
-  const wanted = new Set(matched.flatMap((phrase) => phrase.toLowerCase().split(" ")));
-  return text.split(/([\p{L}\p{M}\p{N}]+)/u).map((part) => (part && wanted.has(part.toLowerCase()) ? element("mark", {}, part) : part));
+  const wanted = new Set(matched);
+  return text.split(/([\p{L}\p{N}]+)/u).map((part) => (part && wanted.has(part.toLowerCase()) ? element("mark", {}, part) : part));
 }
 
 function verdictText(verdict) {
@@ -23,17 +23,19 @@ function verdictText(verdict) {
   ];
 }
 
-function explanation(turn, verdict, pictures) {
-  const matched = verdict.match?.words ?? [];
+function explanation(turn, verdict, matched, pictures) {
+  const pairs = verdict.match?.words ?? [];
   const seconds = (span) => span.map((at) => at.toFixed(2)).join("–");
+  const likely = (values) =>
+    values.filter((one) => one.probability >= 0.01).map((one) => `${one.value} ${percent(one.probability)}`).join(", ");
   const facts = [
-    matched.length > 0 && `Matched: ${matched.map(([before, now]) => (before === now ? now : `${before} ≈ ${now}`)).join(", ")}`,
+    pairs.length > 0 && `Matched: ${pairs.map(([before, now]) => (before === now ? now : `${before} ≈ ${now}`)).join(", ")}`,
     verdict.match?.span && verdict.match.earlier_span && `Audio: ${seconds(verdict.match.earlier_span)} s ≈ ${seconds(verdict.match.span)} s`,
-    ...Object.entries(verdict.values).map(([slot, values]) => `${slot}: ${values.map((one) => `${one.value} ${percent(one.probability)}`).join(", ")}`),
+    ...Object.entries(verdict.values).map(([slot, values]) => likely(values) && `${slot}: ${likely(values)}`),
     verdict.sources.length > 0 && `Evidence: ${verdict.sources.join(", ")}`,
   ];
   const hypotheses = turn.nbest.map(({ text, score }) =>
-    element("li", {}, highlighted(text, matched.map((pair) => pair[1])), score !== undefined && quiet(`  ${score}`)));
+    element("li", {}, highlighted(text, matched), score !== undefined && quiet(`  ${score}`)));
   const evidence = Object.entries(verdict.evidence).map(([name, value]) =>
     element("div", {}, quiet(name), String(Math.round(value * 100) / 100)));
   return element("div", { className: "details" },
@@ -43,17 +45,14 @@ function explanation(turn, verdict, pictures) {
     element("div", { className: "evidence" }, evidence));
 }
 
-function turnView(number, { log, verdicts, pictures }, index) {
+function turnView(number, { log, verdicts, matched: matches, pictures }, index) {
   const [turn, verdict] = [log.turns[index], verdicts[index]];
   const later = verdicts.slice(index + 1, index + 1 + overview.window).filter((one) => one.repeats === index);
-  const matched = [
-    ...(verdict.repeats === null ? [] : (verdict.match?.words ?? []).map((pair) => pair[1])),
-    ...later.flatMap((one) => (one.match?.words ?? []).map((pair) => pair[0])),
-  ];
+  const matched = [...matches[index][1], ...later.flatMap((one) => matches[one.turn][0])];
   const clip = block(`audio-${number}-${index}`);
   const silent = turn.spoken === false ? "(not speech, or withheld)" : "(no transcript)";
   const details = element("details", {}, element("summary", { className: "quiet" }, "evidence"));
-  details.addEventListener("toggle", () => details.append(explanation(turn, verdict, pictures[index])), { once: true });
+  details.addEventListener("toggle", () => details.append(explanation(turn, verdict, matched, pictures[index])), { once: true });
   const judged = index > 0 && turn.spoken !== false;
   const view = element("div", { className: "turn" },
     turn.bot && line("bot", quiet(turn.bot.text, turn.bot.asks && element("span", { className: "tag" }, `asks ${turn.bot.asks}`))),

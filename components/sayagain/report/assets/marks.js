@@ -4,7 +4,7 @@
 const pageHash = [...JSON.stringify(overview.calls.map(({ id, text }) => [id, text]))]
   .reduce((hash, character) => (Math.imul(hash, 31) + character.codePointAt(0)) | 0, 0);
 const STORAGE_KEY = `sayagain-marks-1-${pageHash}`;
-// By "call-turn": the turn's `truth.repeats`, or null where a label from the log was taken back.
+// By "call-turn": the turn's `truth.repeats`.
 let marks = {};
 let unsaved = false;
 try {
@@ -21,7 +21,8 @@ function markOf(number, log, index) {
 }
 
 function setMark(number, index, repeats) {
-  marks[`${number}-${index}`] = repeats;
+  if (repeats) marks[`${number}-${index}`] = repeats;
+  else delete marks[`${number}-${index}`];
   try {
     localStorage.setItem(STORAGE_KEY, JSON.stringify(marks));
   } catch {
@@ -31,9 +32,9 @@ function setMark(number, index, repeats) {
 }
 
 function showMarkCount() {
-  const count = Object.values(marks).filter(Boolean).length;
+  const count = Object.keys(marks).length;
   byId("mark-count").textContent = counted(count, "new mark");
-  byId("save").disabled = !Object.keys(marks).length;
+  byId("save").disabled = !count;
 }
 
 // Labels that the log held already are saved too, so marking can go on from a saved file.
@@ -41,7 +42,7 @@ function labelledCall(number) {
   const { log } = block(`call-${number}`);
   log.turns.forEach((turn, index) => {
     const repeats = marks[`${number}-${index}`];
-    if (repeats !== undefined) turn.truth = repeats ? { ...turn.truth, unsure: undefined, repeats } : undefined;
+    if (repeats) turn.truth = { ...turn.truth, unsure: undefined, repeats };
   });
   return log.turns.some((turn) => turn.truth) ? `${JSON.stringify(log)}\n` : "";
 }
@@ -70,7 +71,9 @@ function markControls(number, log, verdict) {
     const button = (name, isRepeat) => {
       const pressed = mark !== null && repeated.length > 0 === isRepeat;
       const repeats = isRepeat ? repeatOf(verdict.repeats ?? index - 1) : [];
-      const onclick = () => choose(pressed ? null : repeats, `[name=${name}]`);
+      // A second click takes a mark back. A click on a label from the log confirms it.
+      const chosen = !pressed ? repeats : `${number}-${index}` in marks ? null : mark;
+      const onclick = () => choose(chosen, `[name=${name}]`);
       return element("button", { name, ariaPressed: String(pressed), onclick }, name);
     };
     const options = earlier.map((turn) => new Option(`repeats turn ${turn}`, turn, false, turn === Math.max(...repeated)));

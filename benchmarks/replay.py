@@ -1,0 +1,147 @@
+"""Speed and memory of `sayagain replay`.
+
+python -m benchmarks.replay CORPORA [throughput] [cores] [rasa] [scale]
+"""
+
+import argparse
+import asyncio
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.replay_logs import corpus_calls, write_broker_log, write_call_log
+from sayagain.logs.batches import in_batches
+from sayagain.logs.records import fail
+from sayagain.logs.sources import find_calls
+from sayagain.report.batch import Wanted, replay_batch
+from sayagain.report.settings import Settings
+
+# All of DSTC2's calls, each once, so that no cache meets a call twice.
+CORPUS_TURNS = 19_550
+CORES_TURNS = 150_000
+RASA_TURNS = 600
+LOGS = {"call log": write_call_log, "broker log": write_broker_log}
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def run_command(*arguments: str | Path, watch_memory: bool = False) -> Cost:
+    """The whole command. Memory is the peak sum over its processes, shared pages counted once."""
+    command = [Path(sys.executable).with_name("sayagain"), "replay", *arguments]
+    used, started, peak = _children_cpu(), time.perf_counter(), 0
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while watch_memory and process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_full_info().pss for member in family))
+            time.sleep(0.25)
+    if process.returncode:
+        raise SystemExit(f"failed: {command}")
+    return Cost(time.perf_counter() - started, _children_cpu() - used, peak / 1e6)
+
+
+def _children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def replay_seconds(log: Path, settings: Settings) -> float:
+    """CPU time to read, detect and encode the verdicts, with the model loaded."""
+    settings.detector().warm_up()
+    started = time.process_time()
+    for batch in in_batches(find_calls([log], fail)):
+        replay_batch(settings, Wanted(json=True), batch)
+    return time.process_time() - started
+
+
+def throughput(corpora: Path, scratch: Path) -> None:
+    log = scratch / "log"
+    write_call_log(log, corpus_calls(corpora, 1))
+    start_up = min(run_command(log, "--jsonl").cpu_seconds for _ in range(3))
+    print(f"one turn, the whole command: {start_up:.2f} s")
+    values = ("--values", corpora / "dstc2/values.json")
+    for name, write in LOGS.items():
+        write(log, corpus_calls(corpora, CORPUS_TURNS))
+        for options in (), values:
+            cost = min(run_command(log, "--jsonl", "-j1", *options).cpu_seconds for _ in range(2))
+            print(
+                f"{name}{' with --values' if options else ''}, one core: "
+                f"{CORPUS_TURNS / (cost - start_up):,.0f} turns/s after start-up, "
+                f"{CORPUS_TURNS / cost:,.0f} with it"
+            )
+
+
+def cores(corpora: Path, scratch: Path) -> None:
+    log = scratch / "log"
+    write_call_log(log, corpus_calls(corpora, CORES_TURNS))
+    one, two = (run_command(log, "--jsonl", f"-j{jobs}").seconds for jobs in (1, 2))
+    print(f"{CORES_TURNS:,} turns: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f}x")
+
+
+def rasa(corpora: Path, scratch: Path) -> None:
+    """The example bot, which has no TensorFlow model, with its trackers in memory."""
+    from sayagain.rasa.bot import Bot, train
+
+    log = scratch / "log"
+    write_call_log(log, corpus_calls(corpora, CORPUS_TURNS))
+    ours = replay_seconds(log, Settings()) / CORPUS_TURNS
+    agent = Bot(train()).agent
+
+    async def send() -> float:
+        from rasa.core.channels.channel import UserMessage
+
+        await agent.handle_text("hello", sender_id="warm-up")
+        started = time.process_time()
+        for call in calls:
+            for turn in call["turns"]:
+                text, metadata = turn["nbest"][0]["text"], {"nbest": turn["nbest"]}
+                await agent.handle_message(UserMessage(text, None, call["id"], metadata=metadata))
+        return (time.process_time() - started) / RASA_TURNS
+
+    calls = list(corpus_calls(corpora, RASA_TURNS))
+    theirs = asyncio.run(send())
+    print(f"a turn: {ours * 1e3:.3f} ms replayed, {theirs * 1e3:.1f} ms through Rasa")
+    print(f"replay is {theirs / ours:.0f} times faster")
+
+
+def scale(corpora: Path, scratch: Path) -> None:
+    log = scratch / "log"
+    outputs = ("-o", scratch / "verdicts.jsonl", "--html", scratch / "page.html")
+    for name, write in LOGS.items():
+        for turns in 100_000, 1_000_000:
+            write(log, corpus_calls(corpora, turns))
+            cost = run_command(log, *outputs, watch_memory=True)
+            print(
+                f"{name}, {turns:,} turns ({log.stat().st_size / 1e6:,.0f} MB): "
+                f"{cost.seconds:.0f} s, {cost.cpu_seconds:.0f} s of CPU, {cost.megabytes:.0f} MB; "
+                f"page {(scratch / 'page.html').stat().st_size / 1e6:.0f} MB",
+                flush=True,
+            )
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (throughput, cores, rasa, scale)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("parts", nargs="*", choices=[*parts, []], default=[])
+    arguments = parser.parse_args()
+    os.environ["OMP_NUM_THREADS"] = "1"
+    for name in arguments.parts or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            parts[name](arguments.corpora, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

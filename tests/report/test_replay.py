@@ -1,0 +1,116 @@
+import csv
+import gzip
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from sayagain.report.whole_file import whole_file
+from tests.logs.samples import broker_lines, misheard_call, smooth_call, write_lines
+
+COMMAND = [Path(sys.executable).with_name("sayagain"), "replay"]
+
+
+def test_jsonl_holds_one_verdict_a_turn_and_nothing_else(sayagain, log):
+    result = sayagain("replay", log, "--jsonl")
+    assert (result.code, result.err) == (0, "")
+    assert [(one["call"], one["turn"], one["repeats"]) for one in result.verdicts] == [
+        *(("c1", 0, None), ("c1", 1, None), ("c1", 2, None), ("c1", 3, 1)),
+        *(("c2", 0, None), ("c2", 1, None)),
+    ]
+    keys = {"call", "turn", "probability", "zone", "repeats", "kind", "values", "advice"}
+    assert all(keys <= one.keys() for one in result.verdicts)
+
+
+def test_the_summary_says_what_to_fix(sayagain, log):
+    out = sayagain("replay", log).out
+    assert out.startswith("16.7% of turns are repeats: 1 of 6 turns, in 1 of 2 calls.")
+    for row in r"1 +2 +50% +What time do you leave\?", "1 +2 +50% +time", "1 +11 +7", "1 +4 +c1":
+        assert re.search(row, out), out
+
+
+def test_known_values_and_the_prior_reach_the_detector(sayagain, log, tmp_path):
+    (tmp_path / "values.json").write_text('{"time": ["7 PM", "11 PM"]}')
+    plain = sayagain("replay", log, "--jsonl").verdicts[3]
+    valued = sayagain("replay", log, "--jsonl", "--values", tmp_path / "values.json").verdicts[3]
+    rare = sayagain("replay", log, "--jsonl", "--prior", "0.001").verdicts[3]
+    assert valued["values"]["time"][0]["value"] == "7 PM"
+    assert rare["probability"] < plain["probability"]
+
+
+def test_a_broker_log_gives_the_verdicts_of_the_same_call_log(sayagain, log, tmp_path):
+    lines = broker_lines(misheard_call()) + broker_lines(smooth_call())
+    from_events = sayagain("replay", write_lines(tmp_path / "broker", lines), "--jsonl")
+    assert from_events.out == sayagain("replay", log, "--jsonl").out
+
+
+def test_gzip_on_standard_input(sayagain, log):
+    piped = subprocess.run(
+        [*COMMAND, "-", "--jsonl"], input=gzip.compress(log.read_bytes()), capture_output=True
+    )
+    assert (piped.returncode, piped.stderr) == (0, b"")
+    assert piped.stdout.decode() == sayagain("replay", log, "--jsonl").out
+
+
+def test_a_bad_record_is_reported_and_sets_the_exit_code(sayagain, log):
+    log.write_text('{"id": "bad", "turns": [{"text": 1}]}\n' + log.read_text())
+    result = sayagain("replay", log, "--jsonl")
+    assert (result.code, len(result.verdicts)) == (1, 6)
+    assert "calls.jsonl:1: turns[0].text" in result.err
+
+
+@pytest.mark.parametrize(
+    "options", [("--model", "absent.json"), ("--prior", "7"), ("--values", "absent.json")]
+)
+def test_a_failed_run_leaves_the_old_outputs_and_no_drafts(sayagain, log, tmp_path, options):
+    outputs = {option: tmp_path / f"old{option}" for option in ("--html", "--csv", "--output")}
+    for path in outputs.values():
+        path.write_text("old")
+    result = sayagain("replay", log, *options, *(f"{key}={path}" for key, path in outputs.items()))
+    assert result.code == 2 and result.err.count("\n") == 1
+    assert {path.read_text() for path in tmp_path.iterdir() if path != log} == {"old"}
+
+
+def test_an_interrupted_file_never_appears(tmp_path):
+    with pytest.raises(KeyboardInterrupt), whole_file(tmp_path / "out") as file:
+        file.write(b"half")
+        raise KeyboardInterrupt
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_output_never_replaces_its_input(sayagain, log):
+    before = log.read_bytes()
+    for source in log, log.parent:
+        assert sayagain("replay", source, "-o", log).code == 2
+    assert log.read_bytes() == before
+
+
+def test_callers_text_stays_text_in_csv_and_in_the_terminal(sayagain, tmp_path):
+    said = '=HYPERLINK("x") [bold]market\x1b[2J street, Łódź'
+    turn = {"bot": {"text": "@Where [/to]?", "asks": "place"}, "text": said}
+    log = write_lines(tmp_path / "log", [{"id": "+1555", "turns": [turn, turn]}])
+    out = sayagain("replay", log, "--csv", tmp_path / "out.csv").out
+    assert "[bold]market" in out and "[/to]" in out and "\x1b" not in out
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        row = list(csv.DictReader(file))[1]
+    assert (row["call"], row["bot"], row["text"]) == ("'+1555", "'@Where [/to]?", f"'{said}")
+    assert row["repeats"] == "0"
+
+
+@pytest.mark.parametrize(("slot", "options"), [("pin", ()), ("code", ("--sensitive-slot", "code"))])
+def test_a_secret_is_counted_but_never_shown(sayagain, tmp_path, slot, options):
+    ask = {"text": "Say the digits.", "asks": slot}
+    turns = [
+        {"bot": ask, "text": "48213"},
+        {"bot": {"text": "48213?", "values": {slot: "48213"}}, "text": "no"},
+        {"bot": ask, "nbest": ["48213", "48230"]},
+    ]
+    log = write_lines(tmp_path / "log", [{"id": "c", "turns": turns}])
+    files = [tmp_path / name for name in ("html", "csv", "output")]
+    result = sayagain("replay", log, *options, *(f"--{file.name}={file}" for file in files))
+    assert json.loads(files[2].read_text().splitlines()[2])["repeats"] == 0
+    assert not any("482" in text for text in (result.out, *map(Path.read_text, files[1:])))
+    assert not re.search("48213|48230", files[0].read_text())
