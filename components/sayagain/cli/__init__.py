@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from sayagain.cli.demo import demo
 from sayagain.cli.replay import replay
 from sayagain.errors import InputError
 
@@ -14,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(demo)
 app.command()(replay)
 
 

@@ -14,15 +14,17 @@ from sayagain.turn import Hypothesis, Prompt
 
 KEY = "sayagain"
 VERSION = 1
+_ESSENTIAL_HYPOTHESES = 3
+_ESSENTIAL_PROMPT = 60
 
+Move = Literal["confirm", "confirm_change", "replace", "resume", "reask", "escalate", "late"]
 Stored = TypeVar("Stored", "StoredTurn", "Step")
 
 
 class StoredTurn(Struct, omit_defaults=True, kw_only=True):
     """A caller turn, in the `parse_data` of its user event.
 
-    It repeats nothing that the event holds already: `nbest` is left out when it is only the
-    event's text, and `sound` when the channel put it in the event's metadata.
+    `nbest` is left out when it is only the event's text.
     """
 
     version: int
@@ -43,11 +45,13 @@ class Step(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """One move of the repair policy, in the `metadata` of its action event."""
 
     version: int
-    move: Literal["confirm", "confirm_change", "replace", "resume", "reask", "escalate", "late"]
+    move: Move
     slot: str | None = None
+    # The value for the slot, and the words in which the caller would say it.
     value: Any = None
-    # The move's next action is still to come.
-    unfinished: bool = False
+    words: str = ""
+    # The actions of this move that are still to run.
+    then: tuple[str, ...] = ()
 
 
 def dump(record: StoredTurn | Step) -> dict[str, Any]:
@@ -68,3 +72,20 @@ def load(holder: Mapping[str, Any] | None, kind: type[Stored]) -> Stored | None:
 def stored_bytes(data: Any) -> int:
     """The size of JSON data as Rasa's stores write it, with non-ASCII text escaped."""
     return len(json.dumps(data))
+
+
+def shrink(record: StoredTurn, room: int) -> None:
+    """Drops the least useful evidence until the record fits in `room` bytes."""
+    while stored_bytes(dump(record)) > room:
+        if len(record.nbest) > _ESSENTIAL_HYPOTHESES:
+            record.nbest = record.nbest[:-1]
+        elif record.bot and len(record.bot.text) > _ESSENTIAL_PROMPT:
+            text = record.bot.text[-_ESSENTIAL_PROMPT:]
+            record.bot = msgspec.structs.replace(record.bot, text=text)
+        elif record.nbest:
+            record.nbest = record.nbest[:-1]
+        elif record.sound:
+            record.sound = None
+        else:
+            record.bot = None
+            return

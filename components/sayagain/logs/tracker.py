@@ -37,16 +37,28 @@ _ASK = "utter_ask_"
 _DEFAULTS = Conventions()
 
 
+class Reading(Struct, frozen=True):
+    """A message as the bot's own NLU understood it, before `repetition` took its intent's place."""
+
+    text: str
+    intent: str | None
+    entities: list[dict[str, Any]]
+
+
 class Exchange(Struct, kw_only=True):
     """A caller turn, how the bot read it, and what came of it."""
 
     turn: Turn
-    intent: str | None = None
-    entities: list[dict[str, Any]] = []
+    reading: Reading
     fell_back: bool = False
     # Values that the bot dropped in reply, by slot: its validator or the caller turned them down.
     rejected: dict[str, str] = {}
-    steps: list[Step] = []
+    step: Step | None = None
+
+    @property
+    def question(self) -> Step | None:
+        """The policy's own question, if that was the reply."""
+        return self.step if self.step and self.step.move in ("confirm", "confirm_change") else None
 
 
 def calls(events: Iterable[Event], conventions: Conventions = _DEFAULTS) -> list[list[Turn]]:
@@ -65,12 +77,6 @@ def calls(events: Iterable[Event], conventions: Conventions = _DEFAULTS) -> list
     return [reader.turns for reader in readers if reader.exchanges]
 
 
-def own_reading(parse_data: Event) -> tuple[str | None, list[dict[str, Any]]]:
-    """The intent and entities that the bot's own NLU found, before `repetition` took their place."""
-    reading = (parse_data.get(VERDICT_KEY) or {}).get("reading") or parse_data
-    return (reading.get("intent") or {}).get("name"), parse_data.get("entities") or []
-
-
 def as_text(value: Any) -> str:
     """A slot's value as a bot would say it; empty for those that cannot be said."""
     if isinstance(value, list):
@@ -81,10 +87,13 @@ def as_text(value: Any) -> str:
 
 
 class CallReader:
-    """Follows the events of one call. To start in mid-call, give it the slots held by then."""
+    """Follows the events of one call. In mid-call, it starts from the slots and turn number."""
 
-    def __init__(self, conventions: Conventions, slots: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, conventions: Conventions, slots: Mapping[str, Any] | None = None, index: int = 0
+    ) -> None:
         self.exchanges: list[Exchange] = []
+        self.next_index = index
         self._conventions = conventions
         self._slots = dict(slots or {})
         self._message_id: str | None = None
@@ -105,7 +114,9 @@ class CallReader:
         elif kind == "user":
             self._hear(event)
         elif kind == "rewind":
-            self._slots, self._dropped = dict(self._slots_before), {}
+            self._slots, self._dropped = dict(self.slots_before), {}
+        elif kind == "action_execution_rejected":
+            self._rejected_action = event.get("name")
         elif kind == "reset_slots":
             self._slots = {}
         elif kind == "active_loop" and event.get("name") is None:
@@ -123,17 +134,12 @@ class CallReader:
                 text, said, self._conventions.language
             ):
                 values[slot] = said
-        question = self.question()
+        question = self.exchanges[-1].question if self.exchanges else None
         if question and question.slot:
-            asks, values = question.slot, {question.slot: as_text(question.value)}
+            asks, values = question.slot, {question.slot: question.words}
         if not (text or asks):
             return None
         return Prompt(text[-PROMPT_CHARACTERS:], asks=asks, values=values)
-
-    def question(self) -> Step | None:
-        """The policy's own question, if that is what the caller is about to answer."""
-        steps = self.exchanges[-1].steps if self.exchanges else []
-        return steps[-1] if steps and steps[-1].move in ("confirm", "confirm_change") else None
 
     def close_reply(self) -> None:
         """Notes a value that the bot dropped, if it is now asking for that slot again."""
@@ -144,28 +150,29 @@ class CallReader:
         changed = {
             name
             for name, value in self._slots.items()
-            if value != self._slots_before.get(name) and name not in BOOKKEEPING_SLOTS
+            if value != self.slots_before.get(name) and name not in BOOKKEEPING_SLOTS
         }
-        just_given = self._slots_before.get(slot) is None
+        just_given = self.slots_before.get(slot) is None
         # A bot that also changed other slots was making use of the value, or starting over.
         if changed <= {slot} and (just_given or refuses(exchange.turn)):
             exchange.rejected[slot] = as_text(self._dropped[slot])
 
-    def record(self, text: str, metadata: Event | None, intent: str | None) -> StoredTurn:
+    def record(self, reading: Reading, metadata: Event | None) -> StoredTurn:
         """The turn that a message arriving now makes. Raises InputError on bad metadata."""
-        prompt = self.prompt()
-        language = self._conventions.language
-        if self.is_private(prompt):
-            return StoredTurn(version=stored.VERSION, private=True)
+        prompt, text = self.prompt(), reading.text
+        names = (entity.get("entity") for entity in reading.entities)
+        if self.is_private(prompt) or any(map(self._conventions.is_sensitive, names)):
+            return StoredTurn(version=stored.VERSION, turn=self.next_index, private=True)
         spoken = not (text.startswith(("/", "EXTERNAL: ")) or is_keypad(metadata))
         nbest = hypotheses(metadata)[:KEPT_HYPOTHESES] if spoken else ()
         return StoredTurn(
             version=stored.VERSION,
+            turn=self.next_index,
             nbest=() if nbest == (Hypothesis(text),) else nbest,
             bot=prompt,
-            refusal=intent in self._conventions.deny_intents or None,
+            refusal=reading.intent in self._conventions.deny_intents or None,
             spoken=spoken,
-            language=language,
+            language=self._conventions.language,
         )
 
     def is_private(self, prompt: Prompt | None) -> bool:
@@ -174,14 +181,21 @@ class CallReader:
         return any(map(self._conventions.is_sensitive, slots))
 
     def _asks(self) -> str | None:
-        return self._slots.get(REQUESTED_SLOT) or self._asked
+        if asks := self._slots.get(REQUESTED_SLOT) or self._asked:
+            return asks
+        # A fallback or an escalation leaves the question before it standing.
+        last = self.exchanges[-1] if self.exchanges else None
+        unanswered = last and (last.fell_back or (last.step and last.step.move == "escalate"))
+        return last.turn.bot.asks if last and unanswered and last.turn.bot else None
 
     def _begin_reply(self) -> None:
-        self._slots_before = dict(self._slots)
+        # As they stood when the last message arrived.
+        self.slots_before = dict(self._slots)
         self._dropped: dict[str, Any] = {}
         self._said: list[str] = []
         self._asked: str | None = None
         self._form_closed = False
+        self._rejected_action: str | None = None
 
     def _set(self, slot: str, value: Any) -> None:
         if value is None and self._slots.get(slot) is not None and not self._form_closed:
@@ -192,9 +206,11 @@ class CallReader:
         if not self.exchanges:
             return
         if step := stored.load(event.get("metadata"), Step):
-            self.exchanges[-1].steps.append(step)
-        elif event.get("name") == "action_default_fallback":
+            self.exchanges[-1].step = step
+        # A form that finds no answer, and is then left to ask again, has fallen back as well.
+        elif event.get("name") in ("action_default_fallback", self._rejected_action or ""):
             self.exchanges[-1].fell_back = True
+        self._rejected_action = None
 
     def _say(self, event: Event) -> None:
         if text := event.get("text"):
@@ -210,23 +226,27 @@ class CallReader:
         message_id = event.get("message_id")
         # Two-stage fallback logs a message a second time, once the caller has clarified it.
         if (record and record.injected) or (message_id and message_id == self._message_id):
-            self._slots_before, self._dropped = dict(self._slots), {}
+            self.slots_before, self._dropped = dict(self._slots), {}
             self._form_closed = False
             return
         self._message_id = message_id
         self.close_reply()
-        text, metadata = event.get("text") or "", event.get("metadata")
-        intent, entities = own_reading(parse_data)
+        metadata = event.get("metadata")
+        own = (parse_data.get(VERDICT_KEY) or {}).get("reading") or parse_data
+        reading = Reading(
+            event.get("text") or "",
+            (own.get("intent") or {}).get("name"),
+            parse_data.get("entities") or [],
+        )
         if record is None:
             try:
-                record = self.record(text, metadata, intent)
+                record = self.record(reading, metadata)
             except InputError:  # The live call went on without that evidence.
-                record = self.record(text, None, intent)
-        turn = as_turn(record, text, metadata)
-        fell_back = intent == FALLBACK_INTENT
-        self.exchanges.append(
-            Exchange(turn=turn, intent=intent, entities=entities, fell_back=fell_back)
-        )
+                record = self.record(reading, None)
+        turn = as_turn(record, reading.text, metadata)
+        fell_back = reading.intent == FALLBACK_INTENT
+        self.exchanges.append(Exchange(turn=turn, reading=reading, fell_back=fell_back))
+        self.next_index += 1
         self._begin_reply()
 
 

@@ -1,0 +1,83 @@
+"""Messages for a bot that lacks a piece, each saying what to add."""
+
+import logging
+
+from rasa.engine.graph import ExecutionContext
+from rasa.nlu.classifiers.classifier import IntentClassifier
+from rasa.nlu.extractors.extractor import EntityExtractorMixin
+from rasa.shared.core.constants import ACTION_TWO_STAGE_FALLBACK_NAME
+from rasa.shared.core.domain import Domain
+from rasa.shared.exceptions import InvalidConfigException
+
+from sayagain.logs.conventions import REPETITION_INTENT
+from sayagain.rasa import pieces
+from sayagain.rasa.settings import DETECTOR, DetectorOptions, PolicyOptions
+
+logger = logging.getLogger(__name__)
+
+_INIT = "`sayagain init` does this for you."
+
+
+def check_pipeline(context: ExecutionContext, domain: Domain, options: DetectorOptions) -> None:
+    nodes = context.graph_schema.nodes
+    pipeline = [
+        node.uses
+        for name, node in nodes.items()
+        if name.startswith("run_") and "messages" in node.needs
+    ][:-1]  # The last one is Rasa's own reader of /intent messages.
+    names = [component.__name__ for component in pipeline]
+    for component in pipeline[names.index(DETECTOR) + 1 :]:
+        if issubclass(component, IntentClassifier | EntityExtractorMixin):
+            raise InvalidConfigException(
+                f"In config.yml, move sayagain.rasa.{DETECTOR} to the end of the pipeline: "
+                f"{component.__name__} after it would undo its work."
+            )
+    if "Alternatives" in names[1:]:
+        raise InvalidConfigException(
+            "In config.yml, move sayagain.rasa.Alternatives to the start of the pipeline, "
+            "so that every other component reads its hypotheses."
+        )
+    if domain.is_empty():
+        return
+    if options.intent != "never" and REPETITION_INTENT not in domain.intents:
+        logger.warning(
+            "sayagain cannot emit its intent. Add `- %s` under `intents:` in the domain; %s",
+            REPETITION_INTENT,
+            _INIT,
+        )
+    slots = {slot.name for slot in domain.slots}
+    if unknown := sorted((options.sensitive_slots | options.open_slots) - slots):
+        raise InvalidConfigException(
+            f"sayagain.rasa.{DETECTOR} in config.yml names slots that the domain lacks: "
+            f"{', '.join(unknown)}."
+        )
+
+
+def check_domain(domain: Domain, options: PolicyOptions) -> None:
+    """Raises unless the domain has all that the policy says and does."""
+    actions = set(domain.action_names_or_texts)
+    slots = {slot.name for slot in domain.slots}
+    lines = []
+    if missing_slots := [slot for slot in pieces.SLOTS if slot not in slots]:
+        lines += ["slots:"]
+        lines += [f"  {slot}: {{type: any, mappings: []}}" for slot in missing_slots]
+    needed = (set(pieces.RESPONSES) - {pieces.ESCALATE}) | {options.on_escalate}
+    if missing := [name for name in pieces.RESPONSES if name in needed - actions]:
+        lines += ["responses:"]
+        lines += [f'  {name}:\n  - text: "{pieces.RESPONSES[name]}"' for name in missing]
+    if lines:
+        raise InvalidConfigException(
+            f"sayagain.rasa.RepairPolicy needs these lines in the domain. {_INIT}\n\n"
+            + "\n".join(lines)
+        )
+    for option in ("on_escalate", "on_late_correction"):
+        if (action := getattr(options, option)) and action not in actions:
+            raise InvalidConfigException(
+                f"sayagain.rasa.RepairPolicy has `{option}: {action}`. "
+                f"Add {action} to the domain's actions or responses."
+            )
+    if ACTION_TWO_STAGE_FALLBACK_NAME in domain.user_actions:
+        raise InvalidConfigException(
+            f"sayagain.rasa.RepairPolicy needs Rasa's own {ACTION_TWO_STAGE_FALLBACK_NAME}. "
+            "Remove it from the domain's actions, or give your action another name."
+        )

@@ -1,0 +1,236 @@
+"""What, if anything, the repair policy does about a turn. The first rule is to do no harm."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from rasa.shared.core.domain import Domain
+from rasa.shared.core.slots import Slot
+
+from sayagain.logs.stored import Move, Step
+from sayagain.logs.tracker import Exchange, as_text, refuses
+from sayagain.rasa.settings import DetectorOptions
+from sayagain.rasa.trouble import Offer, Refused, heard_for
+from sayagain.rasa.vocabulary import entity_for, find_slot, takes_words
+from sayagain.text.lexicon import answer
+from sayagain.text.words import words
+from sayagain.verdict import Verdict
+
+# How sure the detector must be to question a value that the bot has understood.
+_SURE = 0.5
+# Any more would be a loop of the policy's own, so the bot's handling takes over.
+_MAX_ESCALATIONS = 2
+
+
+@dataclass(frozen=True)
+class Decision:
+    move: Move
+    slot: str | None = None
+    offer: Offer | None = None
+
+
+@dataclass(frozen=True)
+class Situation:
+    """The call just after the bot has extracted slots from its newest turn."""
+
+    history: list[Exchange]
+    now: Exchange
+    output: dict[str, Any]  # The turn's `parse_data["repetition"]`; empty for a button.
+    slots_before: dict[str, Any]
+    filled: dict[str, Any]  # What the bot's own mappings took from this turn.
+    form: str | None
+    domain: Domain
+    options: DetectorOptions
+
+    def decide(self) -> Decision | None:
+        question = self.history[-1].question if self.history else None
+        return self._hear_answer(question) if question else self._repair()
+
+    @cached_property
+    def _verdict(self) -> Verdict:
+        return msgspec.convert(self.output, Verdict) if self.output else Verdict(turn=0)
+
+    @property
+    def _asks(self) -> str | None:
+        return self.now.turn.bot.asks if self.now.turn.bot else None
+
+    def _hear_answer(self, question: Step) -> Decision | None:
+        """The caller has replied to the policy's own "did you say...?"."""
+        slot = find_slot(self.domain, question.slot)
+        proposed = Offer(question.value, question.words)
+        turn, reading = self.now.turn, self.now.reading
+        heard = heard_for(slot, reading, asked=False)
+        other = heard if heard and not self._same(heard.value, proposed.value) else None
+        opening = answer(turn.text, turn.language) if turn.spoken else None
+        if opening is None and reading.intent in self.options.affirm_intents:
+            opening = "yes"
+        elif opening is None and refuses(turn):
+            opening = "no"
+        if opening == "yes" and other is None:
+            return self._accept(slot, proposed)
+        if question.move == "confirm_change":
+            # Nothing was refused, so the words that prompted the question were an answer after all.
+            return Decision("resume") if opening == "no" and other is None else None
+        if opening is None and heard and other is None:  # Said once more, and now heard.
+            return self._accept(slot, proposed)
+        if other and other not in self._refused(slot) and not self._is_late(slot):
+            return self._accept(slot, other)
+        if decision := self._repair():
+            return decision
+        if opening != "no":
+            return None
+        if self._verdict.attempt >= self.options.max_attempts and self._may_escalate():
+            return Decision("escalate", slot.name)
+        return Decision("reask", slot.name) if self._can_ask(slot) else Decision("resume")
+
+    def _repair(self) -> Decision | None:
+        stuck = self.output.get("stuck", False)
+        if self._verdict.advice == "none" and not stuck:
+            return None
+        slot = find_slot(self.domain, self._verdict.slot or self._asks)
+        if slot is None or not takes_words(slot):
+            return Decision("escalate") if stuck and self._gives_up() else None
+        offer = msgspec.convert(self.output["offer"], Offer | None)
+        if slot.name == self._asks:
+            return self._repair_answer(slot, offer, stuck)
+        if self.slots_before.get(slot.name) is None:
+            return self._repair_failure(slot, offer) if stuck else None
+        if self._is_refusal_of(slot):
+            return self._repair_earlier(slot, offer, stuck)
+        return self._query_earlier(slot, offer)
+
+    def _repair_answer(self, slot: Slot, offer: Offer | None, stuck: bool) -> Decision | None:
+        """The bot asked for the very slot that the caller is having trouble with."""
+        reading = self.now.reading
+        heard = heard_for(slot, reading, asked=True)
+        if heard is None and (value := self.filled.get(slot.name)) is not None:
+            heard = Offer(value, as_text(value))
+        if heard is None:
+            # An intent that the bot understands, such as a second "help", is its own affair.
+            return self._repair_failure(slot, offer) if stuck or offer else None
+        if heard in self._refused(slot):
+            return self._repair_failure(slot, offer)
+        if offer and offer.probability >= _SURE and not self._same(offer.value, heard.value):
+            return self._propose(slot, offer)
+        # Free text always fills its slot, so only the count of attempts shows that it is failing.
+        if self._verdict.advice == "escalate" and entity_for(slot, reading.entities) is None:
+            return Decision("escalate", slot.name) if self._may_escalate() else None
+        return None
+
+    def _repair_earlier(self, slot: Slot, offer: Offer | None, stuck: bool) -> Decision | None:
+        """The caller refuses the value of a slot that the bot has moved on from."""
+        heard = heard_for(slot, self.now.reading, asked=False)
+        if heard and heard not in self._refused(slot):
+            if slot.name in self.filled and self._asks not in self.filled:
+                return None  # The bot's own mappings take the correction, and misfile nothing.
+            if self._verdict.advice == "replace" and not self._is_late(slot):
+                return Decision("replace", slot.name, heard)
+            return self._propose(slot, offer or heard)
+        if offer is None and not stuck and self._verdict.repeats is None:
+            return None
+        if offer and self._verdict.advice == "replace" and not self._is_late(slot):
+            return Decision("replace", slot.name, offer)
+        return self._repair_failure(slot, offer) if offer or stuck or self.form else None
+
+    def _query_earlier(self, slot: Slot, offer: Offer | None) -> Decision | None:
+        """The turn may correct an earlier slot, or may answer the question. Asks once at most."""
+        if offer is None or self._verdict.advice not in ("confirm", "replace"):
+            return None
+        if self._same(offer.value, self.slots_before[slot.name]):
+            return None
+        if slot.name in self.filled and self._asks not in self.filled:
+            return None
+        if any(step.slot == slot.name for step in self._steps("confirm_change")):
+            return None
+        return Decision("confirm_change", slot.name, offer)
+
+    def _repair_failure(self, slot: Slot, offer: Offer | None) -> Decision | None:
+        """Left alone, the bot would fail this attempt."""
+        proposal = self._propose(slot, offer) if offer else None
+        # A caller who was asked for other words, and gave them, gets the value that they suggest.
+        if self._gives_up() and not (proposal and self._escalations()):
+            return Decision("escalate", slot.name)
+        if proposal or self._escalations():
+            return proposal
+        # A validator that turns a value down says why, which helps more than asking again.
+        validated = any(slot.name in p.rejected and not refuses(p.turn) for p in self.history[-1:])
+        return Decision("reask", slot.name) if self._can_ask(slot) and not validated else None
+
+    def _propose(self, slot: Slot, offer: Offer) -> Decision | None:
+        asked = [step.value for step in self._steps("confirm") if step.slot == slot.name]
+        if len(asked) >= self.options.max_attempts or any(
+            self._same(v, offer.value) for v in asked
+        ):
+            return None
+        return Decision("confirm", slot.name, offer)
+
+    def _accept(self, slot: Slot, offer: Offer) -> Decision:
+        return Decision("late" if self._is_late(slot) else "replace", slot.name, offer)
+
+    def _is_refusal_of(self, slot: Slot) -> bool:
+        """A "no" that the bot took as the answer to its next question refuses nothing."""
+        held = self.slots_before[slot.name]
+        if Offer(held, as_text(held)) not in self._refused(slot):
+            return False
+        prompt = self.now.turn.bot
+        if prompt and slot.name in prompt.values:
+            return True
+        last = self.history[-1].turn if self.history else None
+        return bool(last and last.bot and last.bot.asks in (self._asks, slot.name, None))
+
+    def _is_late(self, slot: Slot) -> bool:
+        """Whether the slot's form has been submitted, and the bot itself is not asking again."""
+        forms = [f for f in self.domain.form_names if slot.name in form_slots(self.domain, f)]
+        if not forms or self.form in forms or self.slots_before.get(slot.name) is None:
+            return False
+        return self._bot_asks() != slot.name
+
+    def _can_ask(self, slot: Slot) -> bool:
+        return self._bot_asks() == slot.name or slot.name in form_slots(self.domain, self.form)
+
+    def _bot_asks(self) -> str | None:
+        return last_question([*self.history, self.now])
+
+    def _gives_up(self) -> bool:
+        verdict = self._verdict
+        spent = verdict.advice == "escalate" or (
+            verdict.attempt >= self.options.max_attempts and not self.output.get("offer")
+        )
+        return spent and self._may_escalate()
+
+    def _may_escalate(self) -> bool:
+        return self._escalations() < _MAX_ESCALATIONS
+
+    def _escalations(self) -> int:
+        slot = self._verdict.slot or self._asks
+        return sum(step.slot in (slot, None) for step in self._steps("escalate"))
+
+    def _refused(self, slot: Slot) -> Refused:
+        return Refused(slot.name, self._verdict, self.history, self.now.turn.language)
+
+    def _steps(self, move: Move) -> list[Step]:
+        return [past.step for past in self.history if past.step and past.step.move == move]
+
+    def _same(self, first: Any, second: Any) -> bool:
+        language = self.now.turn.language
+        said = words(as_text(first), language)
+        return first == second or (bool(said) and said == words(as_text(second), language))
+
+
+def answered_turn(exchanges: list[Exchange]) -> Exchange:
+    """The newest turn that answered the bot itself, and not a question of the policy's."""
+    position = len(exchanges) - 1
+    while position > 0 and exchanges[position - 1].question:
+        position -= 1
+    return exchanges[position]
+
+
+def last_question(exchanges: list[Exchange]) -> str | None:
+    """The slot that the bot itself last asked for."""
+    prompt = answered_turn(exchanges).turn.bot
+    return prompt.asks if prompt else None
+
+
+def form_slots(domain: Domain, form: str | None) -> list[str]:
+    return domain.required_slots_for_form(form) if form in domain.form_names else []

@@ -1,0 +1,115 @@
+"""Whether the bot is about to fail a caller again, and which value would get it moving."""
+
+from collections import defaultdict
+from typing import Any
+
+from msgspec import Struct
+from rasa.shared.core.slots import Slot
+
+from sayagain.logs.conventions import FALLBACK_INTENT
+from sayagain.logs.tracker import Exchange, Reading, as_text
+from sayagain.rasa.vocabulary import Vocabulary, entity_for, entity_mappings, takes_text
+from sayagain.text.words import words
+from sayagain.turn import Turn
+from sayagain.verdict import Verdict
+
+
+class Offer(Struct, frozen=True):
+    """A value for a slot, as the bot's extractors would give it and as a caller would say it."""
+
+    value: Any
+    words: str
+    probability: float = 1.0
+
+
+class Refused:
+    """The values of one slot that the caller or a validator has turned down."""
+
+    def __init__(self, slot: str, verdict: Verdict, history: list[Exchange], language: str) -> None:
+        self._language = language
+        values = [past.rejected[slot] for past in history if slot in past.rejected]
+        values += verdict.refused if verdict.slot == slot else ()
+        self._keys = {words(value, language) for value in values} - {()}
+
+    def __contains__(self, offer: Offer) -> bool:
+        spellings = (offer.words, as_text(offer.value))
+        return any(words(spelling, self._language) in self._keys for spelling in spellings)
+
+
+def heard_for(slot: Slot, reading: Reading, asked: bool) -> Offer | None:
+    """The value for a slot in the bot's own reading of a message."""
+    if entity := entity_for(slot, reading.entities):
+        value = entity["value"]
+        said = reading.text[entity.get("start", 0) : entity.get("end", 0)]
+        # The value's own spelling is better, unless it is a code or a synonym.
+        alike = not said or said.lower() == as_text(value).lower()
+        return Offer(value, as_text(value) if alike else said)
+    if asked and any(mapping["type"] == "from_text" for mapping in slot.mappings):
+        return Offer(reading.text, reading.text)
+    return None
+
+
+def is_stuck(
+    verdict: Verdict,
+    turn: Turn,
+    reading: Reading,
+    history: list[Exchange],
+    slot: Slot | None,
+    vocabulary: Vocabulary,
+) -> bool:
+    """Whether this repeat would end like an earlier attempt: in fallback, or in a refused value."""
+    if verdict.repeats is None:
+        return False
+    attempts = history[verdict.repeats - verdict.turn :]
+    if reading.intent == FALLBACK_INTENT and any(past.fell_back for past in attempts):
+        return True
+    asks = turn.bot.asks if turn.bot else None
+    heard = heard_for(slot, reading, slot.name == asks) if slot else None
+    if slot and heard:
+        return heard in Refused(slot.name, verdict, history, turn.language)
+    if slot and slot.name == asks and not reading.entities:
+        # The intent of a bare answer, without the entity, gets the bot no further.
+        if reading.intent in (FALLBACK_INTENT, *vocabulary.answer_intents(slot)[:1]):
+            return bool(entity_mappings(slot)) and not takes_text(slot)
+    # With the same reading, the policies will fall back as they did just now.
+    return history[-1].fell_back and _gist(history[-1].reading) == _gist(reading)
+
+
+def _gist(reading: Reading) -> tuple[str | None, list[str]]:
+    return reading.intent, [entity["entity"] for entity in reading.entities]
+
+
+def listed_offers(verdict: Verdict, slot: Slot, phrases: dict[str, str] | None) -> list[Offer]:
+    """The detector's candidates, with synonyms made one."""
+    if phrases is None and entity_mappings(slot) and not takes_text(slot):
+        return []  # These are hypotheses, and only an extractor can make them this slot's values.
+    offers: dict[str, Offer] = {}
+    for candidate in verdict.values.get(slot.name, ()):
+        value = (phrases or {}).get(candidate.value, candidate.value)
+        first = offers.get(value, Offer(value, candidate.value, 0.0))
+        offers[value] = Offer(value, first.words, first.probability + candidate.probability)
+    return list(offers.values())
+
+
+def rival_offers(slot: Slot, rivals: list[tuple[Reading, float]], refused: Refused) -> list[Offer]:
+    """The values that the bot's extractors found in weighted hypotheses, by share of weight."""
+    first: dict[str, Offer] = {}
+    weights: defaultdict[str | None, float] = defaultdict(float)
+    for reading, weight in rivals:
+        heard = heard_for(slot, reading, asked=False)
+        if heard is None:
+            weights[None] += weight
+        elif heard not in refused:
+            first.setdefault(repr(heard.value), heard)
+            weights[repr(heard.value)] += weight
+    total = sum(weights.values())
+    return [Offer(offer.value, offer.words, weights[key] / total) for key, offer in first.items()]
+
+
+def merge_offers(offers: list[Offer], language: str) -> list[Offer]:
+    """One entry for each value, best first, with probabilities that sum to one at most."""
+    best: dict[object, Offer] = {}
+    for offer in sorted(offers, key=lambda offer: -offer.probability):
+        best.setdefault(words(as_text(offer.value), language) or repr(offer.value), offer)
+    total = max(1.0, sum(offer.probability for offer in best.values()))
+    return [Offer(o.value, o.words, round(o.probability / total, 3)) for o in best.values()]
