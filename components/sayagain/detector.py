@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from sayagain.align import strings
 from sayagain.errors import InputError
 from sayagain.model import explain
 from sayagain.model.file import Model, load_model
 from sayagain.model.linking import Linker, log_odds
-from sayagain.model.observation import Observation
+from sayagain.model.observation import Observation, observe
 from sayagain.repair.repairer import Repairer, Trail
 from sayagain.speech import evidence as sound_evidence
 from sayagain.text.values import Vocabulary
@@ -66,7 +67,7 @@ class Detector:
         Only the last `memory` of them are read. If the history is cut short, `index` gives the
         turn's number in the whole call.
         """
-        recent = [Observation(each, self._vocabulary) for each in (*history[-self.memory :], turn)]
+        recent = [observe(each, self._vocabulary) for each in (*history[-self.memory :], turn)]
         return self._verdict(recent, len(history) if index is None else index)
 
     def replay(self, turns: Iterable[Turn]) -> list[Verdict]:
@@ -74,15 +75,15 @@ class Detector:
         recent: list[Observation] = []
         verdicts = []
         for index, turn in enumerate(turns):
-            recent = [*recent[-self.memory :], Observation(turn, self._vocabulary)]
+            recent = [*recent[-self.memory :], observe(turn, self._vocabulary)]
             verdicts.append(self._verdict(recent, index))
         return verdicts
 
     def warm_up(self, language: str = "en") -> None:
         """Load the dictionaries and compile the kernels now, so that no caller waits for them."""
         asked = Prompt("Where to?", asks="place")
-        texts = ("the old market street", "market street", "market street", "the old barker")
-        self.replay([Turn.heard(text, bot=asked, language=language) for text in texts])
+        self.replay([Turn.heard("market street", bot=asked, language=language)] * 2)
+        strings.warm_up(self._scores)
         sound_evidence.warm_up()
 
     def _verdict(self, turns: list[Observation], index: int) -> Verdict:

@@ -8,14 +8,17 @@ from sayagain.model.examples import Corpus
 from sayagain.model.file import SHIPPED
 from sayagain.model.fitting import fit
 from training.detector.phrases import known_values
-from training.detector.synthetic import form_calls
+from training.detector.synthetic import form_calls, near_misses
 
 # Each corpus's share of the weight, and its copies with evidence dropped.
 RECIPE = {"dstc2": (1.0, 2), "getgoing": (0.3, 8), "evi-en": (0.2, 1), "wuw2": (0.15, 0)}
 
 
 def corpora(folder: Path, without: list[str]) -> list[Corpus]:
-    found = [Corpus(form_calls(1500), known_values(), share=0.15, copies=1)]
+    found = [
+        Corpus(form_calls(1500), known_values(), share=0.15, copies=1),
+        Corpus(near_misses(600), share=0.015, copies=1),
+    ]
     for name, (share, copies) in RECIPE.items():
         if name not in without:
             calls = list(read_calls([folder / name / "train.jsonl.gz"]))

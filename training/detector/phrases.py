@@ -1,4 +1,4 @@
-"""Values and wording for synthetic calls. None of it reaches the model, which sees only features."""
+"""Values and wording for synthetic calls. The model sees only features of them."""
 
 from random import Random
 

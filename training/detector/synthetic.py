@@ -8,6 +8,7 @@ from random import Random
 
 from sayagain.logs.call import Call, Repeat, Truth
 from sayagain.turn import Prompt, Turn
+from sayagain.verdict import Kind
 from training.detector import phrases
 
 _MISHEARD = 0.22
@@ -26,16 +27,21 @@ class _Caller:
         # What the bot will say before its next question.
         self.preamble: tuple[str, dict[str, str]] = ("", {})
 
-    def say(self, prompt: Prompt, *texts: str, truth: Truth | None = None) -> None:
+    def say(self, prompt: Prompt | None, *texts: str, truth: Truth | None = None) -> None:
         self.turns.append(Turn.heard(*texts, bot=prompt))
         self.truth.append(truth or Truth())
+
+    def call(self, name: str) -> Call:
+        return Call(
+            id=name, caller=name, turns=self.turns, truth=self.truth, audio=[None] * len(self.turns)
+        )
 
     def prompt(self, slot: str | None, question: str) -> Prompt:
         (text, values), self.preamble = self.preamble, ("", {})
         return Prompt(f"{text} {question}".strip(), asks=slot, values=values)
 
     def choose(self, kind: str) -> list[str]:
-        """A value and its rivals; often a near miss of an earlier answer, or for counts the same."""
+        """A value and its rivals: often a near miss of an earlier answer, or the same count."""
         before = self.earlier.get(kind)
         rivals = phrases.confusable(kind, self.rng)
         if before and kind == "count" and self.rng.random() < 0.4:
@@ -57,8 +63,8 @@ class _Caller:
             misheard = len(rivals) > 1 and rng.random() < (0.45 if attempt else _MISHEARD)
             heard = rng.choice(rivals[1:]) if misheard else meant
             listed = [value for value in rivals if rng.random() < (0.7 if value == meant else 0.3)]
-            said = "mixed" if wrapper.startswith("no") else "total"
-            repeats = tuple(Repeat(turn, said) for turn in attempts)  # type: ignore[arg-type]
+            said: Kind = "mixed" if wrapper.startswith("no") else "total"
+            repeats = tuple(Repeat(turn, said) for turn in attempts)
             attempts.append(len(self.turns))
             self.say(
                 prompt,
@@ -109,6 +115,23 @@ class _Caller:
             self.say(self.prompt(slot, question), word)
 
 
+def near_misses(count: int, seed: int = 0) -> list[Call]:
+    """Pairs of numbers with no context: the same one twice, or two that differ by little."""
+    rng, calls = Random(seed), []
+    for number in range(count):
+        caller = _Caller(rng)
+        first, other, *_ = phrases.confusable(rng.choice(["digits", "teen", "time"]), rng)
+        same = rng.random() < 0.4
+        caller.say(None, rng.choice(phrases.WRAPPERS).format(first))
+        caller.say(
+            None,
+            rng.choice(phrases.WRAPPERS).format(first if same else other),
+            truth=Truth(repeats=(Repeat(0),) * same),
+        )
+        calls.append(caller.call(f"near-miss-{number}"))
+    return calls
+
+
 def form_calls(count: int, seed: int = 0) -> list[Call]:
     rng, calls = Random(seed), []
     for number in range(count):
@@ -118,8 +141,5 @@ def form_calls(count: int, seed: int = 0) -> list[Call]:
             caller.answer(slot, kind, question, following)
         if rng.random() < 0.4:
             caller.step_through()
-        name, silent = f"synthetic-{number}", [None] * len(caller.turns)
-        calls.append(
-            Call(id=name, caller=name, turns=caller.turns, truth=caller.truth, audio=list(silent))
-        )
+        calls.append(caller.call(f"form-{number}"))
     return calls

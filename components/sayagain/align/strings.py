@@ -102,6 +102,28 @@ def likeness(a: bytes, b: bytes, scores: Scores) -> tuple[float, float, float, f
     return best, of_a, of_b, of_both, of_first
 
 
+def likeness_table(strings: list[bytes], scores: Scores) -> NDArray[np.float64]:
+    """For each two strings, how much of the longer their best match covers."""
+    share = ALIGNED_PHONES // len(strings) - 1
+    return _table(joined([string[:share] for string in strings]), len(strings), scores)
+
+
+@kernel
+def _table(strings: bytes, count: int, scores: Scores) -> NDArray[np.float64]:
+    table, rows = np.ones((count, count)), scratch(len(strings))
+    a = 0
+    for i in range(count):
+        a_end, a_perfect = next_string(strings, a, scores)
+        b = 0
+        for j in range(i):
+            b_end, b_perfect = next_string(strings, b, scores)
+            score = align(strings, a, a_end, strings, b, b_end, scores, rows)[0]
+            table[i, j] = table[j, i] = score / max(a_perfect, b_perfect)
+            b = b_end + 1
+        a = a_end + 1
+    return table
+
+
 def matching_parts(a: bytes, b: bytes, scores: Scores) -> tuple[range, range]:
     """The parts of two phone strings that match best."""
     rows = scratch(len(b))
@@ -111,3 +133,11 @@ def matching_parts(a: bytes, b: bytes, scores: Scores) -> tuple[range, range]:
         a[:a_end][::-1], 0, a_end, b[:b_end][::-1], 0, b_end, scores, rows
     )
     return range(a_end - a_length, a_end), range(b_end - b_length, b_end)
+
+
+def warm_up(scores: Scores) -> None:
+    """Compile the kernels, or load them from disk."""
+    phones = bytes(3)
+    likeness(joined([phones]), joined([phones]), scores)
+    likeness_table([phones], scores)
+    matching_parts(phones, phones, scores)

@@ -1,4 +1,4 @@
-"""Calls as poorer channels would have logged them, so that a model needs no one kind of evidence."""
+"""Calls as poorer channels would have logged them, so that a model can do without any piece."""
 
 from random import Random
 

@@ -14,7 +14,7 @@ from sayagain.logs.call import Call
 from sayagain.model.dropout import drop_evidence
 from sayagain.model.features import pair_row
 from sayagain.model.linking import Linker, comparable
-from sayagain.model.observation import Observation
+from sayagain.model.observation import Observation, observe
 from sayagain.repair.known import candidate_rows
 from sayagain.text.values import Vocabulary
 
@@ -121,4 +121,4 @@ def _variants(
         for copy in range(1 + corpus.copies):
             vocabulary = with_values if copy == 0 or rng.random() < 0.4 else without
             turns = drop_evidence(call.turns, rng) if copy else call.turns
-            yield call, [Observation(turn, vocabulary) for turn in turns], vocabulary, weight
+            yield call, [observe(turn, vocabulary) for turn in turns], vocabulary, weight

@@ -71,7 +71,7 @@ def match(link: Link, earlier: Observation, this: Observation, scores: Scores) -
     words: list[tuple[str, str]] = []
     if earlier.reading and this.reading:
         a, b = earlier.reading, this.reading
-        words = [(word.text, word.text) for word in b.best.content if word.text in a.mass]
+        words = [(word.text, word.text) for word in b.best.gist.content if word.text in a.content]
         if (
             not words
             and max(link.row[_COLUMN[n]] for n in ("phones_of_both", "all_phones_of_best"))
@@ -79,7 +79,7 @@ def match(link: Link, earlier: Observation, this: Observation, scores: Scores) -
         ):
             before, now = matching_parts(a.best.phones, b.best.phones, scores)
             words = [(_words_at(a.best, before), _words_at(b.best, now))] if before else []
-        words = words or [(word, word) for word in b.mass if word in a.mass][:1]
+        words = words or [(word, word) for word in b.content if word in a.content][:1]
     shown = [(x[:_LONGEST], y[:_LONGEST]) for x, y in dict.fromkeys(words)][:_MOST_WORDS]
     return Match(tuple(shown), *link.spans or ())
 

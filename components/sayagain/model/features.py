@@ -5,11 +5,13 @@ Each table names a group's features in order, with the way that each may move th
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import nan, sqrt
 
 from rapidfuzz.distance import Indel
 
 from sayagain.align.strings import Scores, likeness
+from sayagain.jit import kernel
 from sayagain.model.observation import Observation
 from sayagain.speech.evidence import SOUND_FEATURES, compare
 from sayagain.text.lexicon import Role, lexicon
@@ -69,18 +71,23 @@ def _words(a: Reading, b: Reading, scores: Scores) -> list[float]:
     ]
     return [
         nbest_overlap(a.counts, b.counts),
-        levenshtein_likeness(a.best.plain, b.best.plain),
+        levenshtein_likeness(" ".join(a.best.texts), " ".join(b.best.texts)),
         *_shared(a.content, b.content),
         *_shared(a.core, b.core),
         max(spellings) if spellings else 0.0,
         same_number,
         min(a.roles[Role.INDIFFERENT], b.roles[Role.INDIFFERENT]),
         (len(b.best.phones) + 1) / (len(a.best.phones) + 1),
-        *likeness(a.core_sounds, b.core_sounds, scores),
-        *likeness(a.sounds, b.sounds, scores),
-        likeness(a.core_sounds, b.sounds, scores)[1],
-        likeness(a.sounds, b.core_sounds, scores)[2],
+        *_by_sound(a.core_sounds, a.sounds, b.core_sounds, b.sounds, scores),
     ]
+
+
+@kernel
+def _by_sound(
+    a_core: bytes, a: bytes, b_core: bytes, b: bytes, scores: Scores
+) -> tuple[float, ...]:
+    within = (likeness(a_core, b, scores)[1], likeness(a, b_core, scores)[2])
+    return likeness(a_core, b_core, scores) + likeness(a, b, scores) + within
 
 
 def _shared(a: dict[str, float], b: dict[str, float]) -> tuple[float, ...]:
@@ -169,7 +176,7 @@ def _dialogue(turns: Sequence[Observation]) -> list[float]:
                     read_back = share
             if word in core:
                 if said:
-                    mentioned += share / earlier.reading.core_total
+                    mentioned += share / sum(core.values())
                 elif word in core_now:
                     unmentioned = max(unmentioned, sqrt(share * core_now[word]))
     return [
@@ -186,6 +193,7 @@ def _dialogue(turns: Sequence[Observation]) -> list[float]:
     ]
 
 
+@lru_cache(maxsize=4096)
 def _jaccard(a: frozenset[str], b: frozenset[str]) -> float:
     shared = len(a & b)
     return shared / (len(a) + len(b) - shared) if a and b else nan
@@ -210,8 +218,8 @@ def _alone(observed: Observation) -> list[float]:
         row = [
             len(reading.best.words),
             sum(reading.content.values()),
-            reading.core_total,
-            max(reading.mass.values(), default=0.0),
+            sum(reading.core.values()),
+            reading.certainty,
             reading.weights[0] if len(reading.weights) > 1 else nan,
             seconds / (len(reading.best.phones) + 2),
             reading.roles[Role.YES],
@@ -220,7 +228,7 @@ def _alone(observed: Observation) -> list[float]:
             sum(reading.numbers.values()),
             lexicon(observed.turn.language).known,
         ]
-    row += [seconds, observed.refusal, nan, nan, nan]
+    row += [seconds, observed.refusal or observed.doubt, nan, nan, nan]
     if spotted:
         row[-3:] = [
             sum([spotted.spots[value].mass for value in set(spotted.leaders.values())]),

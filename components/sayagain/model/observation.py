@@ -2,41 +2,13 @@
 
 from msgspec import Struct
 
-from sayagain.text.reading import Reading, question
-from sayagain.text.values import Vocabulary
+from sayagain.speech.sound import Sound
+from sayagain.text.lexicon import Role
+from sayagain.text.reading import Question, Reading, question, read
+from sayagain.text.values import Spotted, Vocabulary
+from sayagain.text.word import sounds_like_no
 from sayagain.turn import Turn
 from sayagain.verdict import Span
-
-
-class Observation:
-    """`question`, `reading`, `spotted` and `sound` are None where the turn lacks that evidence."""
-
-    __slots__ = ("links", "own", "question", "reading", "refusal", "sound", "spotted", "turn")
-
-    def __init__(self, turn: Turn, vocabulary: Vocabulary) -> None:
-        self.turn = turn
-        self.question = question(turn.bot, turn.language) if turn.bot else None
-        reading = Reading(turn.nbest, self.question, turn.language)
-        self.refusal = bool(turn.refusal) or reading.refusal
-        self.reading = reading if reading.phrases and turn.spoken else None
-        known = vocabulary.known(turn.language)
-        self.spotted = known.spot(reading) if known and self.reading else None
-        self.sound = turn.sound if turn.spoken and turn.sound and turn.sound.has_speech else None
-        # Filled in on first use: this turn's own features, and how it compares with earlier turns.
-        self.own: list[float] | None = None
-        self.links: list[Link] | None = None
-
-    @property
-    def asks(self) -> str | None:
-        return self.turn.bot.asks if self.turn.bot else None
-
-    @property
-    def read_back(self) -> dict[str, str]:
-        return self.turn.bot.values if self.turn.bot else {}
-
-    @property
-    def audible(self) -> bool:
-        return self.reading is not None or self.sound is not None
 
 
 class Link(Struct, frozen=True, gc=False):
@@ -46,3 +18,68 @@ class Link(Struct, frozen=True, gc=False):
     probability: float
     row: list[float]
     spans: tuple[Span, Span] | None
+
+
+class Observation(Struct, gc=False):
+    """`question`, `reading`, `spotted` and `sound` are None where the turn lacks that evidence."""
+
+    turn: Turn
+    asks: str | None
+    read_back: dict[str, str]
+    question: Question | None
+    reading: Reading | None
+    spotted: Spotted | None
+    sound: Sound | None
+    # It opens with a yes; it is a no; it may be a no to a read-back, if misheard.
+    assent: bool
+    refusal: bool
+    doubt: bool
+    # It may hold content. Silence does not, nor do "yes" and "next", however often they come.
+    audible: bool
+    # Filled in on first use: this turn's own features, and how it compares with earlier turns.
+    own: list[float] | None = None
+    links: list[Link] | None = None
+
+
+def observe(turn: Turn, vocabulary: Vocabulary) -> Observation:
+    bot, language = turn.bot, turn.language
+    asked = question(bot, language) if bot else None
+    reading = read(turn.nbest, asked, language)
+    opening = reading.best.opening if reading else None
+    refusal = bool(turn.refusal) or opening is Role.NO
+    read_back = bot.values if bot else {}
+    sound = turn.sound if turn.spoken and turn.sound and turn.sound.has_speech else None
+    if not turn.spoken:
+        reading = None
+    known = vocabulary.known(language)
+    spotted = known.spot(reading) if known and reading else None
+    return Observation(
+        turn,
+        bot.asks if bot else None,
+        read_back,
+        asked,
+        reading,
+        spotted,
+        sound,
+        opening is Role.YES,
+        refusal,
+        bool(read_back) and (refusal or _near_refusal(reading, language)),
+        not _steers(reading, spotted) if reading else sound is not None,
+    )
+
+
+def _steers(reading: Reading, spotted: Spotted | None) -> bool:
+    return (
+        not reading.best.gist.content
+        and all([found.gist.steers for found in reading.phrases[:3]])  # noqa: C419
+        and not (spotted and spotted.leaders and reading.best.opening is None)
+    )
+
+
+def _near_refusal(reading: Reading | None, language: str) -> bool:
+    """Whether a leading "no" may have been misheard, as in "now Austin"."""
+    if reading is None or len(reading.best.words) < 2:
+        return False
+    if reading.roles[Role.NO] and any(found.opening is Role.NO for found in reading.phrases):
+        return True
+    return sounds_like_no(reading.best.words[0], language)

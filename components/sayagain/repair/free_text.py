@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from itertools import accumulate, dropwhile
-from math import exp
 
-from sayagain.align.strings import Scores, joined, likeness, matching_parts
+import numpy as np
+
+from sayagain.align.strings import Scores, joined, likeness, likeness_table, matching_parts
+from sayagain.model.observation import Observation
 from sayagain.text.lexicon import Role
 from sayagain.text.phrase import Phrase, phrase
-from sayagain.text.reading import Reading
+from sayagain.text.word import sounds_like_no
 
-_RIVALS = 5
+_RIVALS, _ATTEMPTS = 5, 3
 # How fast the support of a hypothesis for another falls as they sound less alike.
 _SHARPNESS = 4.0
 # The chance that what was said is in no list.
@@ -21,15 +23,17 @@ _PART, _FITS = 0.7, 0.4
 
 
 def merge(
-    attempts: Sequence[Reading], failed: Collection[str], language: str, scores: Scores
+    attempts: Sequence[Observation], failed: Collection[str], language: str, scores: Scores
 ) -> dict[str, float]:
     """Each hypothesis, with the probability that it is what the caller has been saying.
 
     `attempts` runs from the newest back. `failed` holds the spellings that came to nothing, which
     stay in the result: whether they may be offered again is the caller's business.
     """
-    lists = [_answers(attempt, language) for attempt in attempts]
+    lists = [_answers(attempt, language) for attempt in attempts[:_ATTEMPTS]]
     lists = [answers for answers in lists if answers]
+    if not lists:
+        return {}
     if len(lists) > 1:
         whole = lists[1][0][0]
         lists[0] = [(splice(whole, part, language, scores), weight) for part, weight in lists[0]]
@@ -37,17 +41,21 @@ def merge(
     candidates: dict[str, Phrase] = {}
     for answers in lists:
         for answer, _ in answers:
-            candidates.setdefault(answer.spelling, answer)
+            candidates.setdefault(answer.gist.spelling, answer)
     shapes = {_shape(spelling) for spelling in failed}
-    support = {}
-    for spelling, candidate in candidates.items():
-        support[candidate.text] = _SAME_SHAPE if _shape(spelling) in shapes else 1.0
-        for answers in lists:
-            support[candidate.text] *= sum(
-                [weight * _agreement(candidate, answer, scores) for answer, weight in answers]
-            )
-    total = sum(support.values()) / (1 - _UNLISTED)
-    return {text: share / total for text, share in support.items()}
+    sounds = [candidate.gist.phones for candidate in candidates.values()]
+    # Halved, since hearing the very words says more than hearing words that sound the same.
+    agreement = np.exp(_SHARPNESS * (likeness_table(sounds, scores) - 1)) / 2
+    np.fill_diagonal(agreement, 1)
+    column = {spelling: n for n, spelling in enumerate(candidates)}
+    heard = np.zeros((len(candidates), len(lists)))
+    for attempt, answers in enumerate(lists):
+        for answer, weight in answers:
+            heard[column[answer.gist.spelling], attempt] += weight
+    support = (agreement @ heard).prod(axis=1)
+    support *= [_SAME_SHAPE if _shape(spelling) in shapes else 1.0 for spelling in candidates]
+    support *= (1 - _UNLISTED) / support.sum()
+    return dict(zip([each.text for each in candidates.values()], support.tolist(), strict=True))
 
 
 def splice(whole: Phrase, part: Phrase, language: str, scores: Scores) -> Phrase:
@@ -67,34 +75,34 @@ def splice(whole: Phrase, part: Phrase, language: str, scores: Scores) -> Phrase
     ]
     before = [word for word, middle in zip(words, middles, strict=True) if middle < start]
     after = [word for word, middle in zip(words, middles, strict=True) if middle > stop]
-    if not phrase(" ".join(before + after), language).content:
+    if not phrase(" ".join(before + after), language).gist.content:
         return part
     return phrase(
         " ".join([*before, part.text.rstrip(".") if after else part.text, *after]), language
     )
 
 
-def without_refusal(heard: Phrase, language: str) -> Phrase:
-    """ "No, I said Austin" as "Austin"."""
-    if heard.opening is not Role.NO:
+def without_refusal(heard: Phrase, language: str, doubt: bool) -> Phrase:
+    """Drop a leading refusal: "No, I said Austin" gives "Austin". So may "now Austin", in `doubt`."""
+    words = heard.text.split()
+    if doubt and len(words) > 1 and heard.words and sounds_like_no(heard.words[0], language):
+        words = words[1:]
+    elif heard.opening is not Role.NO:
         return heard
-    rest = dropwhile(lambda word: not phrase(word, language).content, heard.text.split())
+    rest = dropwhile(lambda word: not phrase(word, language).gist.content, words)
     return phrase(" ".join(rest), language)
 
 
-def _answers(attempt: Reading, language: str) -> list[tuple[Phrase, float]]:
+def _answers(attempt: Observation, language: str) -> list[tuple[Phrase, float]]:
+    if attempt.reading is None:
+        return []
     return [
-        (without_refusal(heard, language), weight)
-        for heard, weight in zip(attempt.phrases[:_RIVALS], attempt.weights, strict=False)
-        if heard.content
+        (without_refusal(heard, language, attempt.doubt), weight)
+        for heard, weight in zip(
+            attempt.reading.phrases[:_RIVALS], attempt.reading.weights, strict=False
+        )
+        if heard.gist.content
     ]
-
-
-def _agreement(a: Phrase, b: Phrase, scores: Scores) -> float:
-    if a.spelling == b.spelling:
-        return 1.0
-    # Halved, since hearing the very words says more than hearing words that sound the same.
-    return exp(_SHARPNESS * (likeness(a.content_sound, b.content_sound, scores)[3] - 1)) / 2
 
 
 def _shape(spelling: str) -> bool:

@@ -80,11 +80,11 @@ def candidate_rows(
         before = [sums[0] for _, _, sums in entries]
         read_back = this.read_back.get(slot)
         shared = [
-            this.asks == slot if this.asks else nan,
+            (this.doubt and read_back is not None) or (this.asks == slot if this.asks else nan),
             asked.get(slot, 0.0),
             repeat,
             this.refusal,
-            this.reading.core_total,
+            sum(this.reading.core.values()),
             roles[Role.YES] + roles[Role.STEERING] + roles[Role.INDIFFERENT],
             all_mass - sum(masses),
             len(this.reading.phrases),

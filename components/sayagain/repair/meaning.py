@@ -57,16 +57,16 @@ def of_free_slot(
     """`unheeded` are the attempts after which the bot asked again without a read-back."""
     language = turns[-1].turn.language
     tried = [*unheeded, *(refusal.position - 1 for refusal in wrong)]
-    spellings = {phrase(refusal.value, language).spelling for refusal in wrong}
-    spellings |= {r.best.spelling for n in tried if n >= 0 and (r := turns[n].reading)}
-    readings = [reading for position in attempts if (reading := turns[position].reading)]
-    chances = merge(readings, spellings, language, scores)
-    by_spelling = {phrase(text, language).spelling: text for text in chances}
+    spellings = {phrase(refusal.value, language).gist.spelling for refusal in wrong}
+    spellings |= {r.best.gist.spelling for n in tried if n >= 0 and (r := turns[n].reading)}
+    chances = merge([turns[position] for position in attempts], spellings, language, scores)
+    by_spelling = {phrase(text, language).gist.spelling: text for text in chances}
     heard = None
-    if (reading := turns[-1].reading) and reading.best.content:
-        best = without_refusal(reading.best, language)
-        heard = by_spelling.get(best.spelling, best.text)
-        by_spelling[best.spelling] = heard
+    if (reading := turns[-1].reading) and reading.best.gist.content:
+        # None if it was only a part, which the bot would mistake for the whole.
+        heard = by_spelling.get(
+            without_refusal(reading.best, language, turns[-1].doubt).gist.spelling
+        )
     return Meaning(chances, heard, {by_spelling[s] for s in spellings if s in by_spelling})
 
 

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from rapidfuzz.distance import Levenshtein
 
 from sayagain.model.observation import Observation
-from sayagain.text.lexicon import Role, lexicon
-from sayagain.text.phrase import phrase
 
 
 class Refusal(Struct, frozen=True):
@@ -30,7 +27,7 @@ def refusals(turns: Sequence[Observation]) -> list[Refusal]:
                 for slot, value in turn.read_back.items()
                 if _is_about(slot, turns[position:])
             ]
-        elif found and turn.reading and turn.reading.best.opening is Role.YES:
+        elif found and turn.assent:
             # The caller has accepted a value, so that slot's trouble is over.
             found = [refusal for refusal in found if refusal.slot not in turn.read_back]
     return found
@@ -51,15 +48,4 @@ def _is_about(slot: str, turns: Sequence[Observation]) -> bool:
     if len(turn.read_back) > 1:
         return False
     asked_again = len(turns) > 1 and turns[1].asks == slot
-    return turn.asks is None or asked_again or bool(turn.reading and turn.reading.best.content)
-
-
-def may_be_refusal(turn: Observation) -> bool:
-    """Whether a "no" to a read-back may have been misheard, as in "now Austin"."""
-    if not (turn.read_back and turn.reading and len(turn.reading.best.words) > 1):
-        return False
-    if any(found.opening is Role.NO for found in turn.reading.phrases):
-        return True
-    first = turn.reading.best.words[0].phones
-    no = phrase(lexicon(turn.turn.language).no, turn.turn.language).phones
-    return first[:1] == no[:1] and len(first) <= len(no) and Levenshtein.distance(first, no) <= 1
+    return turn.asks is None or asked_again or bool(turn.reading and turn.reading.best.gist.content)

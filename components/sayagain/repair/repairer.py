@@ -10,7 +10,7 @@ from sayagain.model.trees import Forest
 from sayagain.repair.advice import Occasion, Situation, advise
 from sayagain.repair.known import ValueRanker
 from sayagain.repair.meaning import Meaning, of_free_slot, of_listed_slot
-from sayagain.repair.refusals import Refusal, may_be_refusal, refusals
+from sayagain.repair.refusals import Refusal, refusals
 from sayagain.text.values import KnownValues
 from sayagain.verdict import Advice, Candidate, Zone
 
@@ -57,7 +57,7 @@ class Repairer:
         slot, occasion = target
         wrong = [refusal for refusal in refused if refusal.slot == slot]
         names = tuple(dict.fromkeys(refusal.value for refusal in wrong))
-        if occasion == "refused" and not (this.reading and this.reading.best.content):
+        if occasion == "refused" and not (this.reading and this.reading.best.gist.content):
             failures = max(trail.refused_attempt, len(wrong))
             chances.pop(slot or "", None)
             advice: Advice = "escalate" if failures >= self._max_attempts else "none"
@@ -105,7 +105,7 @@ def _target(trail: Trail, refused: list[Refusal]) -> tuple[str | None, Occasion]
 
 def _misheard_refusal(this: Observation) -> tuple[str, Occasion] | None:
     """ "Now Austin" after "Boston", where Austin is no answer to the question asked."""
-    if this.spotted and this.asks not in this.spotted.leaders and may_be_refusal(this):
+    if this.spotted and this.asks not in this.spotted.leaders and this.doubt:
         slots = [slot for slot in this.read_back if slot in this.spotted.leaders]
         if len(slots) == 1:
             return slots[0], "doubted"
@@ -126,15 +126,17 @@ def _goes_back(trail: Trail, slot: str) -> bool:
     this, earlier = trail.turns[-1], trail.turns[trail.attempts[1]]
     if not (this.reading and earlier.reading):
         return False
-    if this.reading.best.spelling == earlier.reading.best.spelling and not this.refusal:
+    if this.reading.best.gist.spelling == earlier.reading.best.gist.spelling and not this.refusal:
         return False
-    if may_be_refusal(this):
+    if this.doubt:
         return True
     if trail.zone != "repeat":
         return False
     if this.spotted and slot in this.spotted.leaders and this.asks not in this.spotted.leaders:
         return this.asks is not None
-    return this.reading.best.spelling in earlier.reading.spellings[1:] and slot in this.read_back
+    return (
+        this.reading.best.gist.spelling in earlier.reading.spellings[1:] and slot in this.read_back
+    )
 
 
 def _doubted(trail: Trail, slot: str) -> list[Refusal]:

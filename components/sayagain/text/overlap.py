@@ -2,21 +2,24 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import chain
 
 from rapidfuzz.distance import Levenshtein
 
-
-def word_counts(hypotheses: Iterable[Iterable[str]]) -> Counter[str]:
-    """How often each word occurs in an N-best list."""
-    return Counter(chain.from_iterable(hypotheses))
+# How often each word occurs in an N-best list, and the number of words in all.
+WordCounts = tuple[dict[str, int], int]
 
 
-def nbest_overlap(a: Counter[str], b: Counter[str]) -> float:
+def word_counts(hypotheses: Sequence[Sequence[str]]) -> WordCounts:
+    return Counter(chain.from_iterable(hypotheses)), sum(map(len, hypotheses))
+
+
+def nbest_overlap(a: WordCounts, b: WordCounts) -> float:
     """Kitaoka et al. 2003, equation 1: 0 for lists with no word in common, 1 for equal ones."""
-    shared = 2 * sum([math.sqrt(a[word] * count) for word, count in b.items() if word in a])
-    return shared / (a.total() + b.total()) if shared else 0.0
+    (in_a, total_a), (in_b, total_b) = a, b
+    shared = sum([math.sqrt(in_a[word] * count) for word, count in in_b.items() if word in in_a])
+    return 2 * shared / (total_a + total_b) if shared else 0.0
 
 
 def levenshtein_likeness(a: str, b: str) -> float:

@@ -1,54 +1,44 @@
 """One hypothesis, analysed once. Callers say the same few things, so analyses are cached."""
 
-import math
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 from msgspec import Struct
 
-from sayagain.align.strings import joined
 from sayagain.limits import ALIGNED_PHONES
-from sayagain.text.lexicon import Role, lexicon, opening
-from sayagain.text.pronounce import pronounce
-from sayagain.text.tokens import base_language
+from sayagain.text.lexicon import Role, opening
+from sayagain.text.word import Word, plain_words, word
 from sayagain.text.words import words
 
 # Long texts seldom come twice, and would make the cache's size unpredictable.
 _LONGEST_CACHED = 300
-# A word this likely in running text, such as "time", carries the least content; one this
-# unlikely, or unknown, the most.
-_COMMON, _RARE = math.log(2e-3), math.log(1e-5)
-_LEAST_WEIGHT = 0.15
-_FULL_LENGTH = 6
+_ANSWERS = {Role.CONTENT, Role.INDIFFERENT}
 
 
-class Word(Struct, frozen=True, gc=False):
-    """A normalised word. `weight`, from 0 to 1, is how much content it carries."""
+class Gist(Struct, frozen=True, eq=False, gc=False):
+    """A hypothesis without its function words. Most of an N-best list shares a few of these."""
 
-    text: str
-    role: Role
+    content: tuple[Word, ...]
+    weights: dict[str, float]
+    # The content without spaces, so that "e 63" is "E63" and "post code" is "postcode".
+    spelling: str
     phones: bytes
-    weight: float
+    roles: frozenset[Role]
+    # It is only a yes, a no or a command to the dialogue.
+    steers: bool
 
 
 class Phrase(Struct, frozen=True, gc=False):
-    """A hypothesis as words and as sound, whole and with its content words alone."""
+    """A hypothesis as words and as sound."""
 
     text: str
-    words: tuple[Word, ...]
+    words: list[Word]
     texts: tuple[str, ...]
-    plain: str
     phones: bytes
-    content: tuple[Word, ...]
-    # The content without spaces, so that "e 63" is "E63" and "post code" is "postcode".
-    spelling: str
-    roles: frozenset[Role]
-    opening: Role | None
+    gist: Gist
 
     @property
-    def content_sound(self) -> bytes:
-        """The content's phones, as a list of one string."""
-        return joined([b"".join([word.phones for word in self.content])])
+    def opening(self) -> Role | None:
+        return opening([each.role for each in self.words[:3]])
 
 
 def phrase(text: str, language: str) -> Phrase:
@@ -56,48 +46,29 @@ def phrase(text: str, language: str) -> Phrase:
 
 
 def _analyse(text: str, language: str) -> Phrase:
-    texts = words(text, language)
-    found = [_word(word, language) for word in texts]
-    content = tuple([word for word in found if word.weight])
+    found = plain_words(text, language) or [word(each, language) for each in words(text, language)]
+    meant = tuple([each for each in found if each.role is not Role.FUNCTION])
     return Phrase(
         text,
-        tuple(found),
-        texts,
-        " ".join(texts),
-        b"".join([word.phones for word in found])[:ALIGNED_PHONES],
+        found,
+        tuple([each.text for each in found]),
+        b"".join([each.phones for each in found])[:ALIGNED_PHONES],
+        _cached_gist(meant) if len(text) <= _LONGEST_CACHED else _gist(meant),
+    )
+
+
+def _gist(meant: tuple[Word, ...]) -> Gist:
+    content = tuple([each for each in meant if each.weight])
+    roles = frozenset([each.role for each in meant])
+    return Gist(
         content,
-        "".join([word.text for word in content]),
-        frozenset([word.role for word in found]),
-        opening([word.role for word in found[:3]]),
+        {each.text: each.weight for each in content},
+        "".join([each.text for each in content]),
+        b"".join([each.phones for each in content])[:ALIGNED_PHONES],
+        roles,
+        bool(roles) and roles.isdisjoint(_ANSWERS),
     )
 
 
 _cached = lru_cache(maxsize=20_000)(_analyse)
-
-
-@lru_cache(maxsize=50_000)
-def _word(text: str, language: str) -> Word:
-    role = lexicon(language).role(text)
-    phones = pronounce(text[:ALIGNED_PHONES], language)
-    return Word(
-        text, role, phones, _weight(text, phones, language) if role is Role.CONTENT else 0.0
-    )
-
-
-def _weight(text: str, phones: bytes, language: str) -> float:
-    if base_language(language) == "en" and len(phones) > 2 and text.isascii() and text.isalpha():
-        model, log_math = _english()
-        share = (_COMMON - log_math.log_to_ln(model.prob([text]))) / (_COMMON - _RARE)
-    else:
-        # Short words are the common ones in every language.
-        share = len(phones) / _FULL_LENGTH
-    return float(min(1.0, max(_LEAST_WEIGHT, share)))
-
-
-@cache
-def _english() -> tuple[Any, Any]:
-    """pocketsphinx's general English language model."""
-    from pocketsphinx import Config, LogMath, NGramModel, get_model_path
-
-    log_math = LogMath()
-    return NGramModel(Config(), log_math, get_model_path("en-us/en-us.lm.bin")), log_math
+_cached_gist = lru_cache(maxsize=20_000)(_gist)

@@ -11,10 +11,22 @@ from sayagain.text.numbers import numerals
 from sayagain.text.tokens import base_language
 
 PHONES = tuple(
-    """AA AE AH AO AW AY B CH D DH EH ER EY F G HH IH IY JH K L M N NG OW OY P R S SH T TH UH UW V
+    """AA AE AH AO AW AY B CH D DH EH EY F G HH IH IY JH K L M N NG OW OY P R S SH T TH UH UW V
     W Y Z ZH""".split()  # noqa: SIM905
 )
-_CODES = {phone: code for code, phone in enumerate(PHONES)}
+_CODES = {phone: bytes([code]) for code, phone in enumerate(PHONES)}
+# "Moroccan" and "more can" share an R that the dictionary hides in a vowel.
+_CODES["ER"] = _CODES["AH"] + _CODES["R"]
+
+# Phones that recognisers swap for one another.
+_FAMILIES = (
+    *("AA AE AH AO AW AY", "EH EY IH IY Y", "OW OY UH UW W", "R", "L", "M N NG"),
+    *("B P", "D T DH", "G K", "F V TH HH", "S Z", "CH JH SH ZH"),
+)
+FAMILY = tuple(
+    next(number for number, family in enumerate(_FAMILIES) if phone in family.split())
+    for phone in PHONES
+)
 
 # Spelling as most languages read the Latin alphabet. It need only be consistent and roughly right.
 _SPELLING = dict(
@@ -56,4 +68,4 @@ def dictionary() -> dict[str, str]:
 
 
 def _encode(phones: str) -> bytes:
-    return bytes(_CODES[phone] for phone in phones.split())
+    return b"".join([_CODES[phone] for phone in phones.split()])

@@ -8,15 +8,16 @@ from msgspec import Struct
 from sayagain.align.strings import joined
 from sayagain.limits import KEPT_HYPOTHESES, MAX_CHARACTERS
 from sayagain.text.lexicon import Role, lexicon
-from sayagain.text.overlap import word_counts
-from sayagain.text.phrase import Word, phrase
+from sayagain.text.overlap import WordCounts, word_counts
+from sayagain.text.phrase import Gist, Phrase, phrase
 from sayagain.turn import Hypothesis, Prompt
 
-# How many of the best hypotheses, or of their distinct contents, are compared by sound.
-_SOUNDED = 4
+# How many distinct contents, and how many whole hypotheses, are compared by sound.
+_CONTENTS_SOUNDED, _HYPOTHESES_SOUNDED = 4, 2
 # The last of ten scored hypotheses gets about e^-2 of the weight that its rank alone gives it.
 _SCORE_SHARPNESS = 2.0
 _BY_RANK = [1 / (rank + 1) for rank in range(KEPT_HYPOTHESES)]
+_ROLES = len(Role)
 
 
 class Question(Struct, frozen=True, gc=False):
@@ -24,7 +25,7 @@ class Question(Struct, frozen=True, gc=False):
 
     words: frozenset[str]
     content: frozenset[str]
-    # Content words of the values it read back.
+    # The words of the values that it read back.
     read_back: frozenset[str]
     # Its other content words. A caller who echoes them ("which city" - "the city of Austin")
     # is wrapping an answer, not giving one.
@@ -32,77 +33,77 @@ class Question(Struct, frozen=True, gc=False):
     trouble: bool
 
 
-class Reading:
-    """What a caller was heard to say.
+class Reading(Struct, frozen=True, gc=False):
+    """What a caller was heard to say. `weights` share 1 among the `phrases`, best first."""
 
-    `mass[word]` is the weighted share of hypotheses that hold a content word. `core` is the same
-    times the word's weight, without the words that only echo the question.
-    """
+    phrases: list[Phrase]
+    weights: list[float]
+    best: Phrase
+    counts: WordCounts
+    # For each content word: the weight of the hypotheses that hold it, times its own weight.
+    content: dict[str, float]
+    # The same without the words that only echo the question; and for numbers, unweighted.
+    core: dict[str, float]
+    numbers: dict[str, float]
+    # The weight of the hypotheses that hold the surest content word, and a word of each role.
+    certainty: float
+    roles: list[float]
+    # The distinct contents, best first, and phone lists for `align.strings`.
+    spellings: list[str]
+    core_sounds: bytes
+    sounds: bytes
 
-    __slots__ = (
-        "best",
-        "content",
-        "core",
-        "core_sounds",
-        "core_total",
-        "counts",
-        "mass",
-        "numbers",
-        "phrases",
-        "refusal",
-        "roles",
-        "sounds",
-        "spellings",
-        "weights",
-    )  # fmt: skip
 
-    def __init__(
-        self, nbest: tuple[Hypothesis, ...], question: Question | None, language: str
-    ) -> None:
-        kept = [entry for entry in nbest if entry.text and not entry.text.isspace()][
-            :KEPT_HYPOTHESES
-        ]
-        self.phrases = phrases = [phrase(entry.text, language) for entry in kept]
-        self.weights = weights = _weights(kept)
-        self.best = phrases[0] if phrases else phrase("", language)
+def read(nbest: tuple[Hypothesis, ...], question: Question | None, language: str) -> Reading | None:
+    """None if no hypothesis holds anything."""
+    kept = [entry for entry in nbest if entry.text.strip()][:KEPT_HYPOTHESES]
+    if not kept:
+        return None
+    phrases = [phrase(entry.text, language) for entry in kept]
+    weights = _weights(kept)
+    gists: dict[Gist, float] = {}
+    for found, weight in zip(phrases, weights, strict=False):
+        gists[found.gist] = gists.get(found.gist, 0.0) + weight
 
-        # Hypotheses mostly differ in function words, so there are few distinct contents.
-        self.roles = roles = [0.0] * len(Role)
-        contents: dict[tuple[Word, ...], float] = {}
-        for found, weight in zip(phrases, weights, strict=True):
-            contents[found.content] = contents.get(found.content, 0.0) + weight
-            for role in found.roles:
-                roles[role] += weight
-
-        wording = question.wording if question else frozenset()
-        self.mass: dict[str, float] = {}
-        self.content: dict[str, float] = {}
-        cores: dict[bytes, None] = {}
-        for content, weight in contents.items():
-            for word in dict.fromkeys(content):
-                self.mass[word.text] = self.mass.get(word.text, 0.0) + weight
-                self.content[word.text] = self.content.get(word.text, 0.0) + weight * word.weight
-            if content and len(cores) < _SOUNDED:
-                own = [word.phones for word in content if word.text not in wording]
-                cores[b"".join(own or [word.phones for word in content])] = None
-        self.core = {text: share for text, share in self.content.items() if text not in wording}
-        self.spellings = list({found.spelling: None for found in phrases if found.spelling})
-        self.core_total = sum(self.core.values())
-        self.core_sounds = joined(list(cores))
-        self.sounds = joined([found.phones for found in phrases[:2]])
-        self.counts = word_counts([found.texts for found in phrases])
-        self.numbers = {text: mass for text, mass in self.mass.items() if text.isdecimal()}
-        self.refusal = self.best.opening is Role.NO
+    wording = question.wording if question else frozenset()
+    roles = [0.0] * _ROLES
+    mass: dict[str, float] = {}
+    worth: dict[str, float] = {}
+    cores: dict[bytes, None] = {}
+    for gist, weight in gists.items():
+        for role in gist.roles:
+            roles[role] += weight
+        for text, own_weight in gist.weights.items():
+            mass[text] = mass.get(text, 0.0) + weight
+            worth[text] = own_weight
+        if gist.content and len(cores) < _CONTENTS_SOUNDED:
+            own = b"".join([word.phones for word in gist.content if word.text not in wording])
+            cores[own or gist.phones] = None
+    content = {text: share * worth[text] for text, share in mass.items()}
+    return Reading(
+        phrases,
+        weights,
+        phrases[0],
+        word_counts([found.texts for found in phrases]),
+        content,
+        {text: share for text, share in content.items() if text not in wording},
+        {text: share for text, share in mass.items() if text.isdecimal()},
+        max(mass.values()) if mass else 0.0,
+        roles,
+        list({gist.spelling: None for gist in gists if gist.spelling}),
+        joined(list(cores)),
+        joined([found.phones for found in phrases[:_HYPOTHESES_SOUNDED]]),
+    )
 
 
 def question(prompt: Prompt, language: str) -> Question:
     return _question(prompt.text[:MAX_CHARACTERS], tuple(prompt.values.values()), language)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _question(text: str, values: tuple[str, ...], language: str) -> Question:
     said = phrase(text, language)
-    content = frozenset([word.text for word in said.content])
+    content = frozenset(said.gist.weights)
     read_back = frozenset([word for value in values for word in phrase(value, language).texts])
     trouble = not lexicon(language).trouble.isdisjoint(said.texts)
     return Question(frozenset(said.texts), content, read_back, content - read_back, trouble)
@@ -113,11 +114,11 @@ def _weights(nbest: list[Hypothesis]) -> list[float]:
     weights = _BY_RANK[: len(nbest)]
     scores = [entry.score for entry in nbest if entry.score is not None]
     if len(scores) == len(nbest) > 2 and scores == sorted(scores, reverse=True):
-        spread = scores[0] - scores[-1]
-        if 0 < spread < math.inf:
-            top, slope = scores[0], _SCORE_SHARPNESS / spread
+        top, spread = scores[0], scores[0] - scores[-1]
+        if 0 < spread < math.inf and math.isfinite(sum(scores)):
             weights = [
-                w * math.exp(slope * (s - top)) for w, s in zip(weights, scores, strict=True)
+                weight * math.exp(_SCORE_SHARPNESS * ((score - top) / spread))
+                for weight, score in zip(weights, scores, strict=False)
             ]
     total = sum(weights)
     return [weight / total for weight in weights]

@@ -10,17 +10,14 @@ from sayagain.align.strings import SEPARATOR, Scores, align, joined, next_string
 from sayagain.errors import InputError
 from sayagain.jit import kernel
 from sayagain.text.phrase import Phrase, phrase
-from sayagain.text.pronounce import PHONES
+from sayagain.text.pronounce import FAMILY
 from sayagain.text.reading import Reading
 from sayagain.text.tokens import base_language
 
-# Phones that recognisers swap share a class, so that the index finds a value that was misheard.
-_CLASSES = "AA AE AH AO AW AY|EH EY IH IY Y|ER R|L OW OY UH UW W|M N NG|B P|D T DH|G K|F V TH HH|S Z|CH JH SH ZH"
-_CLASS_OF = np.array(
-    [next(n for n, group in enumerate(_CLASSES.split("|")) if p in group.split()) for p in PHONES]
-)
-_CLASS_COUNT = int(_CLASS_OF.max()) + 1
-_SHORTLIST = 8
+# The index is over families of phones, so that it finds a value that was misheard.
+_FAMILY = np.array(FAMILY)
+_FAMILIES = max(FAMILY) + 1
+_SHORTLIST, _SOUNDED = 8, 6
 _LEAST_LIKENESS = 0.3
 
 
@@ -109,7 +106,7 @@ class KnownValues:
         leaders: dict[str, int] = {}
         for value in sorted(spots, key=lambda value: spots[value].mass):
             leaders.update(dict.fromkeys(self.spellings[value], value))
-        heard = joined([found.phones for found in reading.phrases])
+        heard = joined([found.phones for found in reading.phrases[:_SOUNDED]])
         table = _by_sound(
             heard,
             np.array(reading.weights),
@@ -147,11 +144,11 @@ class Vocabulary:
 
 @kernel
 def _pairs(phones: bytes, start: int, end: int) -> NDArray[np.bool_]:
-    """Which pairs of phone classes follow one another."""
-    present = np.zeros(_CLASS_COUNT * _CLASS_COUNT, np.bool_)
+    """Which pairs of phone families follow one another."""
+    present = np.zeros(_FAMILIES * _FAMILIES, np.bool_)
     for i in range(start + 1, end):
         if phones[i - 1] != SEPARATOR and phones[i] != SEPARATOR:
-            present[_CLASS_OF[phones[i - 1]] * _CLASS_COUNT + _CLASS_OF[phones[i]]] = True
+            present[_FAMILY[phones[i - 1]] * _FAMILIES + _FAMILY[phones[i]]] = True
     return present
 
 
@@ -159,8 +156,8 @@ def _pairs(phones: bytes, start: int, end: int) -> NDArray[np.bool_]:
 def _index(
     phones: bytes, starts: NDArray[np.int64]
 ) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
-    """For each class pair, which values hold it; and what one shared pair is worth to each value."""
-    holders = np.zeros((_CLASS_COUNT * _CLASS_COUNT, len(starts) - 1), np.uint8)
+    """Which values hold each pair of families, and what one shared pair is worth to each."""
+    holders = np.zeros((_FAMILIES * _FAMILIES, len(starts) - 1), np.uint8)
     worth = np.empty(len(starts) - 1, np.float32)
     for value in range(len(worth)):
         present = _pairs(phones, starts[value], starts[value + 1])
@@ -180,7 +177,7 @@ def _by_sound(
     worth: NDArray[np.float32],
     scores: Scores,
 ) -> NDArray[np.float64]:
-    """Shortlist values by shared class pairs, then align those: rows of value, best, mean."""
+    """Shortlist values by shared family pairs, then align those: rows of value, best, mean."""
     present = _pairs(heard, 0, len(heard))
     shared = np.zeros(len(worth), np.uint8)
     for pair in range(len(present)):

@@ -13,7 +13,7 @@ def words(text: str, language: str = "en") -> tuple[str, ...]:
     """Normalised words: "Seven P.M.", "7 p m" and "07:00pm" all give ("7", "pm")."""
     found = numerals(language).as_digits(tokens(text))
     result: list[str] = []
-    for spelled, group in groupby(found, _is_letter):
+    for spelled, group in groupby(found, is_letter):
         run = list(group)
         # A stutter such as "i i" is not spelling.
         if spelled and len(run) > 1 and not _all_function_words(run, language):
@@ -29,7 +29,7 @@ def mentions(text: str, value: str, language: str = "en") -> bool:
     return bool(wanted) and f" {wanted} " in f" {' '.join(words(text, language))} "
 
 
-def _is_letter(word: str) -> bool:
+def is_letter(word: str) -> bool:
     return len(word) == 1 and word < _FIRST_IDEOGRAPH and word.isalpha()
 
 
