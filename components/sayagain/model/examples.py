@@ -100,8 +100,12 @@ def value_examples(corpora: Sequence[Corpus], scores: Scores, linker: Linker) ->
                 if truth and known:
                     links = linker.links(turns, position)
                     pairs, rows = candidate_rows(turns[: position + 1], links, known)
-                    labels = [truth.values.get(s) == known.spellings[v][s] for s, v in pairs]
-                    collector.add(rows, labels, call.caller, weight)
+                    slots = list(known.slots)
+                    labels = [
+                        truth.values.get(slots[s]) == known.spellings[v][slots[s]]
+                        for s, v in pairs.tolist()
+                    ]
+                    collector.add(rows.tolist(), labels, call.caller, weight)
     return collector.examples()
 
 

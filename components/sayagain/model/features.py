@@ -17,6 +17,7 @@ from sayagain.speech.evidence import SOUND_FEATURES, compare
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.overlap import levenshtein_likeness, nbest_overlap
 from sayagain.text.reading import Reading
+from sayagain.text.sound_index import MASS, MEAN_SOUND, SOUND, Fits, Numbers
 from sayagain.text.values import Spotted
 from sayagain.verdict import Span
 
@@ -123,23 +124,34 @@ VALUES = {
 
 
 def _values(a: Spotted, b: Spotted, earlier: Observation, scores: Scores) -> list[float]:
-    same = by_sound = then_sound = then_value = rivals = new = 0.0
-    for value, y in b.spots.items():
-        if x := a.spots.get(value):
-            same = max(same, sqrt(x.mass * y.mass))
-            by_sound = max(by_sound, x.mean_sound * y.mean_sound)
-            then_sound = max(then_sound, sqrt(x.mass) * y.sound)
-            then_value = max(then_value, x.sound * sqrt(y.mass))
+    rivals = new = 0.0
+    best = _best_shared_value(a.fits, b.fits, a.shortlist, b.shortlist)
     for slot, value in b.leaders.items():
         if slot not in a.leaders:
-            new = max(new, b.spots[value].mass)
+            new = max(new, b.masses[value])
         elif a.leaders[slot] != value:
-            rivals = max(rivals, sqrt(a.mass(slot) * b.spots[value].mass))
+            rivals = max(rivals, sqrt(a.mass(slot) * b.masses[value]))
     within = 0.0
     if b.leaders and earlier.reading:
         within = likeness(b.sounds, earlier.reading.sounds, scores)[1]
     answers = b.mass(earlier.asks) if earlier.asks else nan
-    return [same, by_sound, then_sound, then_value, within, rivals, new, answers]
+    return [*best, within, rivals, new, answers]
+
+
+@kernel
+def _best_shared_value(
+    a: Fits, b: Fits, shortlist_a: Numbers, shortlist_b: Numbers
+) -> tuple[float, ...]:
+    same = by_sound = then_sound = then_value = 0.0
+    for value in shortlist_a:
+        for other in shortlist_b:
+            if value == other:
+                x, y = a[value], b[value]
+                same = max(same, sqrt(x[MASS] * y[MASS]))
+                by_sound = max(by_sound, x[MEAN_SOUND] * y[MEAN_SOUND])
+                then_sound = max(then_sound, sqrt(x[MASS]) * y[SOUND])
+                then_value = max(then_value, x[SOUND] * sqrt(y[MASS]))
+    return same, by_sound, then_sound, then_value
 
 
 DIALOGUE = {
@@ -231,8 +243,8 @@ def _alone(observed: Observation) -> list[float]:
     row += [seconds, observed.refusal or observed.doubt, nan, nan, nan]
     if spotted:
         row[-3:] = [
-            sum([spotted.spots[value].mass for value in set(spotted.leaders.values())]),
-            max([spot.mean_sound for spot in spotted.spots.values()], default=0.0),
+            sum([spotted.masses[value] for value in set(spotted.leaders.values())]),
+            float(spotted.fits[spotted.shortlist[0], MEAN_SOUND]),
             spotted.mass(bot.asks) if bot and bot.asks else nan,
         ]
     if bot and observed.question:

@@ -52,7 +52,7 @@ def observe(turn: Turn, vocabulary: Vocabulary) -> Observation:
     if not turn.spoken:
         reading = None
     known = vocabulary.known(language)
-    spotted = known.spot(reading) if known and reading else None
+    spotted = known.spot(reading, bot.asks if bot else None) if known and reading else None
     return Observation(
         turn,
         bot.asks if bot else None,
@@ -80,6 +80,5 @@ def _near_refusal(reading: Reading | None, language: str) -> bool:
     """Whether a leading "no" may have been misheard, as in "now Austin"."""
     if reading is None or len(reading.best.words) < 2:
         return False
-    if reading.roles[Role.NO] and any(found.opening is Role.NO for found in reading.phrases):
-        return True
-    return sounds_like_no(reading.best.words[0], language)
+    runner_up = reading.phrases[1] if len(reading.phrases) > 1 else reading.best
+    return runner_up.opening is Role.NO or sounds_like_no(reading.best.words[0], language)

@@ -34,7 +34,8 @@ def merge(
     lists = [answers for answers in lists if answers]
     if not lists:
         return {}
-    if len(lists) > 1:
+    # A part goes into the whole only if the whole was wrong.
+    if len(lists) > 1 and lists[1][0][0].gist.spelling in failed:
         whole = lists[1][0][0]
         lists[0] = [(splice(whole, part, language, scores), weight) for part, weight in lists[0]]
 
@@ -83,7 +84,7 @@ def splice(whole: Phrase, part: Phrase, language: str, scores: Scores) -> Phrase
 
 
 def without_refusal(heard: Phrase, language: str, doubt: bool) -> Phrase:
-    """Drop a leading refusal: "No, I said Austin" gives "Austin". So may "now Austin", in `doubt`."""
+    """Drop a leading refusal: "No, I said Austin" and, in `doubt`, "now Austin" give "Austin"."""
     words = heard.text.split()
     if doubt and len(words) > 1 and heard.words and sounds_like_no(heard.words[0], language):
         words = words[1:]

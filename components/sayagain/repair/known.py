@@ -1,13 +1,20 @@
 """Which of the bot's known values the caller means, given every attempt."""
 
 from collections.abc import Sequence
-from math import nan
 
-from sayagain.model.linking import sigmoid
+import numpy as np
+from numpy.typing import NDArray
+
+from sayagain.jit import kernel
+from sayagain.model.linking import log_odds, sigmoid
 from sayagain.model.observation import Link, Observation
 from sayagain.model.trees import Forest, Predictor
 from sayagain.text.lexicon import Role
-from sayagain.text.values import KnownValues, Spot
+from sayagain.text.phrase import phrase
+from sayagain.text.sound_index import MASS, MEAN_SOUND, RANK, SOUND, Fits, Numbers
+from sayagain.text.values import KnownValues
+
+Rows = NDArray[np.float64]
 
 FEATURES = {
     # How well the value fits this turn, and how well its best rival for the slot does.
@@ -16,7 +23,7 @@ FEATURES = {
     "sound": 1,
     "mean_sound": 1,
     "rival_mass": -1,
-    "rival_sound": -1,
+    "sound_over_rival": 1,
     "phones": 0,
     # How well it fits earlier turns, each weighted by the chance that this turn repeats it.
     "earlier_mass": 1,
@@ -24,88 +31,114 @@ FEATURES = {
     "earlier_rival": -1,
     "ever_heard": 0,
     "read_back": 0,
-    "rival_read_back": 0,
+    # Of the slot.
+    "slot_read_back": 0,
     "slot_asked": 1,
     "slot_asked_earlier": 0,
+    "other_slots_mass": 0,
+    # Of the turn.
     "repeat": 0,
     "refusal": 0,
     "content": 0,
     "no_content": 0,
-    "other_slots_mass": 0,
     "hypotheses": 0,
 }
 COLUMNS = tuple(FEATURES)
-_UNHEARD = Spot()
-# An earlier turn less likely than this to be repeated lends no candidates of its own.
-_LEAST_LINK = 0.05
-_LEAST_PROMISE = 0.42
+_WIDTH, _OF_TURN = len(COLUMNS), COLUMNS.index("repeat")
+_READ_BACK, _ASKED, _ASKED_EARLIER = range(3)
+# How many of each earlier turn's candidates are tried on this one.
+_CARRIED = 4
+_LEAST_ODDS = log_odds(0.0005)
 
 
 def candidate_rows(
     turns: Sequence[Observation], links: list[Link], known: KnownValues
-) -> tuple[list[tuple[str, int]], list[list[float]]]:
-    """The (slot, value) pairs that the last turn may mean, and FEATURES for each."""
+) -> tuple[Numbers, Rows]:
+    """The slot and value numbers that the last turn may mean, and FEATURES for each."""
     this = turns[-1]
-    if not (this.spotted and this.reading):
-        return [], []
-    spots = this.spotted.spots
-    # Per value: earlier mass, earlier sound, ever heard.
-    earlier: dict[int, list[float]] = {}
-    asked: dict[str | None, float] = {}
-    repeat = 0.0
-    for link in links:
-        other, chance = turns[-1 - link.distance], link.probability
-        repeat = max(repeat, chance)
-        asked[other.asks] = max(chance, asked.get(other.asks, 0.0))
-        for value, spot in other.spotted.spots.items() if other.spotted else ():
-            if value in spots or chance >= _LEAST_LINK:
-                sums = earlier.setdefault(value, [0.0, 0.0, 0.0])
-                sums[0] += chance * spot.mass
-                sums[1] += chance * spot.sound**2
-                sums[2] = max(sums[2], spot.mass)
+    if not (this.spotted and this.reading and this.audible):
+        return np.empty((0, 2), np.int64), np.empty((0, _WIDTH))
+    slots = np.zeros((len(known.slots), 3))
+    slots[:, _READ_BACK] = -1
+    for slot, text in this.read_back.items():
+        if slot in known.slots:
+            named = known.within(phrase(text, this.turn.language).texts)
+            slots[known.slots[slot], _READ_BACK] = named[0] if named else len(known.spellings)
+            slots[known.slots[slot], _ASKED] = this.doubt
+    if this.asks in known.slots:
+        slots[known.slots[this.asks], _ASKED] = 1
 
-    by_slot: dict[str, list[tuple[int, Spot, list[float]]]] = {}
-    for value in {**spots, **earlier}:
-        spot, sums = spots.get(value, _UNHEARD), earlier.get(value, [0.0, 0.0, 0.0])
-        if spot.sound + sums[1] >= _LEAST_PROMISE or sums[0]:
-            for slot in known.spellings[value]:
-                by_slot.setdefault(slot, []).append((value, spot, sums))
+    attempts, chances = [this.spotted], [0.0]
+    for link in links:
+        earlier = turns[-1 - link.distance]
+        if earlier.asks in known.slots:
+            slots[known.slots[earlier.asks], _ASKED_EARLIER] += link.probability
+        # A turn in another language has its values numbered in another index.
+        if earlier.spotted and earlier.turn.language == this.turn.language:
+            attempts.append(earlier.spotted)
+            chances.append(link.probability)
+    carried = [n for each in attempts[1:] for n in each.shortlist[:_CARRIED].tolist()]
+    values = np.array(list(dict.fromkeys(this.spotted.shortlist.tolist() + carried)), np.int64)
+    fits = np.array([known.index.fit(a.heard, a.weights, a.fits, values) for a in attempts])
 
     roles = this.reading.roles
-    all_mass = sum([spot.mass for spot in spots.values()])
-    pairs, rows = [], []
-    for slot, entries in by_slot.items():
-        masses = [spot.mass for _, spot, _ in entries]
-        sounds = [spot.mean_sound for _, spot, _ in entries]
-        before = [sums[0] for _, _, sums in entries]
-        read_back = this.read_back.get(slot)
-        shared = [
-            (this.doubt and read_back is not None) or (this.asks == slot if this.asks else nan),
-            asked.get(slot, 0.0),
-            repeat,
-            this.refusal,
-            sum(this.reading.core.values()),
-            roles[Role.YES] + roles[Role.STEERING] + roles[Role.INDIFFERENT],
-            all_mass - sum(masses),
-            len(this.reading.phrases),
-        ]
-        top_mass, top_sound, top_before = _top_two(masses), _top_two(sounds), _top_two(before)
-        for value, spot, (mass, sound, heard) in entries:
-            is_read_back = read_back == known.spellings[value][slot]
-            pairs.append((slot, value))
-            rows.append([
-                spot.mass, spot.rank, spot.sound, spot.mean_sound,
-                top_mass[spot.mass == top_mass[0]], top_sound[spot.mean_sound == top_sound[0]],
-                len(known.phones[value]),
-                mass, sound, top_before[mass == top_before[0]], heard,
-                is_read_back, read_back is not None and not is_read_back,
-                *shared,
-            ])  # fmt: skip
-    return pairs, rows
+    of_turn = [
+        max(chances),
+        this.refusal,
+        sum(this.reading.core.values()),
+        roles[Role.YES] + roles[Role.STEERING] + roles[Role.INDIFFERENT],
+        len(this.reading.phrases),
+    ]
+    return _rows(
+        values, fits, np.array(chances), known.fills, known.index.lengths, slots, np.array(of_turn)
+    )
 
 
-def _top_two(figures: list[float]) -> list[float]:
-    return sorted([*figures, 0.0], reverse=True)
+@kernel
+def _rows(
+    values: Numbers,
+    fits: Fits,
+    chances: Rows,
+    fills: NDArray[np.bool_],
+    lengths: Numbers,
+    slots: Rows,
+    of_turn: Rows,
+) -> tuple[Numbers, Rows]:
+    """`fits` is (attempts, values, columns), with this turn first."""
+    now, earlier = fits[0], np.zeros((len(values), 3))
+    for attempt in range(1, len(fits)):
+        for n in range(len(values)):
+            earlier[n, 0] += chances[attempt] * fits[attempt, n, MASS]
+            earlier[n, 1] += chances[attempt] * fits[attempt, n, SOUND] ** 2
+            earlier[n, 2] = max(earlier[n, 2], fits[attempt, n, MASS])
+    pairs = np.empty((len(values) * len(slots), 2), np.int64)
+    rows, count = np.empty((len(pairs), _WIDTH)), 0
+    for slot in range(len(slots)):
+        for n, value in enumerate(values):
+            if not fills[value, slot]:
+                continue
+            rival_mass = rival_sound = rival_earlier = elsewhere = 0.0
+            for m, other in enumerate(values):
+                if not fills[other, slot]:
+                    elsewhere += now[m, MASS]
+                elif m != n:
+                    rival_mass = max(rival_mass, now[m, MASS])
+                    rival_sound = max(rival_sound, now[m, MEAN_SOUND])
+                    rival_earlier = max(rival_earlier, earlier[m, 0])
+            row = [
+                now[n, MASS], now[n, RANK], now[n, SOUND], now[n, MEAN_SOUND],
+                rival_mass, now[n, MEAN_SOUND] - rival_sound, lengths[value],
+                earlier[n, 0], earlier[n, 1], rival_earlier, earlier[n, 2],
+                1.0 * (slots[slot, _READ_BACK] == value), 1.0 * (slots[slot, _READ_BACK] >= 0),
+                slots[slot, _ASKED], slots[slot, _ASKED_EARLIER], elsewhere,
+            ]  # fmt: skip
+            for column in range(_WIDTH):
+                rows[count, column] = (
+                    row[column] if column < _OF_TURN else of_turn[column - _OF_TURN]
+                )
+            pairs[count, 0], pairs[count, 1] = slot, value
+            count += 1
+    return pairs[:count], rows[:count]
 
 
 class ValueRanker:
@@ -119,9 +152,14 @@ class ValueRanker:
     ) -> dict[str, dict[str, float]]:
         """Per slot, each value's probability. They sum to at most 1."""
         pairs, rows = candidate_rows(turns, links, known)
+        slots = list(known.slots)
         ranked: dict[str, dict[str, float]] = {}
-        for (slot, value), odds in zip(pairs, self._predictor.log_odds(rows), strict=True):
-            ranked.setdefault(slot, {})[known.spellings[value][slot]] = sigmoid(odds)
+        for (column, value), odds in zip(
+            pairs.tolist(), self._predictor.table(rows).tolist(), strict=True
+        ):
+            if odds >= _LEAST_ODDS:
+                slot = slots[column]
+                ranked.setdefault(slot, {})[known.spellings[value][slot]] = sigmoid(odds)
         for slot, chances in ranked.items():
             if (total := sum(chances.values())) > 1:
                 ranked[slot] = {value: chance / total for value, chance in chances.items()}

@@ -11,11 +11,12 @@ from sayagain.repair.advice import Occasion, Situation, advise
 from sayagain.repair.known import ValueRanker
 from sayagain.repair.meaning import Meaning, of_free_slot, of_listed_slot
 from sayagain.repair.refusals import Refusal, refusals
+from sayagain.text.lexicon import Role
 from sayagain.text.values import KnownValues
 from sayagain.verdict import Advice, Candidate, Zone
 
 _LISTED = 3
-_LEAST_LISTED = 0.002
+_LEAST_LISTED = 0.0005
 
 
 class Trail(Struct, frozen=True):
@@ -105,7 +106,7 @@ def _target(trail: Trail, refused: list[Refusal]) -> tuple[str | None, Occasion]
 
 def _misheard_refusal(this: Observation) -> tuple[str, Occasion] | None:
     """ "Now Austin" after "Boston", where Austin is no answer to the question asked."""
-    if this.spotted and this.asks not in this.spotted.leaders and this.doubt:
+    if this.doubt and this.asks and this.spotted and this.asks not in this.spotted.leaders:
         slots = [slot for slot in this.read_back if slot in this.spotted.leaders]
         if len(slots) == 1:
             return slots[0], "doubted"
@@ -169,10 +170,11 @@ def _situation(
     this, heard = trail.turns[-1], meaning.heard
     value = max(untried, key=untried.__getitem__, default=None)
     repeating = len(trail.attempts) > 1
-    # A turn with no value for the slot fails only if it is another go and not about something else.
-    lost = (
-        heard is None and repeating and not (this.spotted and this.spotted.leaders and not untried)
+    # With no value in it, a turn fails only if it is a repeat and about nothing else.
+    elsewhere = bool(this.spotted and this.spotted.leaders) or bool(
+        this.reading and this.reading.roles[Role.INDIFFERENT] > 0.5
     )
+    lost = heard is None and repeating and not elsewhere and (listed or bool(meaning.failed))
     return Situation(
         occasion=occasion,
         zone=trail.zone,
