@@ -1,4 +1,5 @@
 import json
+import signal
 import sys
 from typing import NamedTuple
 
@@ -30,7 +31,9 @@ def sayagain(capfd, monkeypatch):
             main()
         return Result(stopped.value.code, *capfd.readouterr())
 
-    return run
+    on_terminate = signal.getsignal(signal.SIGTERM)
+    yield run
+    signal.signal(signal.SIGTERM, on_terminate)
 
 
 @pytest.fixture

@@ -28,7 +28,7 @@ def test_jsonl_holds_one_verdict_a_turn_and_nothing_else(sayagain, log):
 def test_the_summary_says_what_to_fix(sayagain, log):
     out = sayagain("replay", log).out
     assert out.startswith("16.7% of turns are repeats: 1 of 6 turns, in 1 of 2 calls.")
-    for row in r"1 +2 +50% +What time do you leave\?", "1 +2 +50% +time", "1 +11 +7", "1 +4 +c1":
+    for row in r"1 +3 +33% +What time do you leave\?", "1 +3 +33% +time", "1 +11 +7", "1 +4 +c1":
         assert re.search(row, out), out
 
 
@@ -114,3 +114,14 @@ def test_a_secret_is_counted_but_never_shown(sayagain, tmp_path, slot, options):
     assert json.loads(files[2].read_text().splitlines()[2])["repeats"] == 0
     assert not any("482" in text for text in (result.out, *map(Path.read_text, files[1:])))
     assert not re.search("48213|48230", files[0].read_text())
+
+
+def test_a_recorded_verdict_stands_until_a_detector_option_is_given(sayagain, tmp_path):
+    lines = broker_lines(misheard_call())
+    lines[-1]["parse_data"] = {"repetition": {"turn": 3, "probability": 0.123, "stuck": False}}
+    log = write_lines(tmp_path / "broker", lines)
+    assert sayagain("replay", log, "--jsonl").verdicts[3]["probability"] == 0.123
+    for option in ("--recompute",), ("--window", "2"):
+        assert sayagain("replay", log, "--jsonl", *option).verdicts[3]["repeats"] == 1
+    # A log that starts in mid-call numbers its turns otherwise than the bot did.
+    assert sayagain("replay", write_lines(log, lines[4:]), "--jsonl").verdicts[2]["repeats"] == 0

@@ -1,5 +1,6 @@
 """`sayagain replay`."""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -42,6 +43,13 @@ def replay(
         Option(metavar="LOW HIGH", help="The probabilities that bound the gray zone."),
     ] = None,
     max_attempts: Annotated[int, Option(help="Failed attempts before advising to escalate.")] = 3,
+    recompute: Annotated[
+        bool,
+        Option(
+            "--recompute",
+            help="Ignore the verdicts that a live bot recorded. Any detector option implies this.",
+        ),
+    ] = False,
     speech_model: Annotated[
         str | None, Option(help="A model to listen with: an ONNX file, a folder or a hub name.")
     ] = None,
@@ -81,6 +89,7 @@ def replay(
         window=window,
         gray=gray,
         max_attempts=max_attempts,
+        recompute=recompute or any((values, model, prior, gray, window != 3, max_attempts != 3)),
         speech_model=speech_model,
         audio=audio,
         conventions=Conventions(
@@ -100,5 +109,7 @@ def replay(
         export_folder=export_to,
         top=top,
     )
+    # As on Ctrl-C, unfinished files are removed and workers are ended.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     if report.replay(logs, settings, outputs, jobs=jobs, scheduler=scheduler):
         raise typer.Exit(1)

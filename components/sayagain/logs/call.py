@@ -1,6 +1,7 @@
 """A call as every log reader returns it."""
 
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -33,3 +34,5 @@ class Call(Struct, frozen=True, kw_only=True):
     turns: list[Turn]
     truth: list[Truth | None]
     audio: list[Path | None]
+    # From a tracker: the verdict that the live bot stored with each turn, if any.
+    recorded: tuple[dict[str, Any] | None, ...] = ()

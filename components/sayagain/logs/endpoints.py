@@ -14,17 +14,18 @@ from sayagain.logs.records import explain
 from sayagain.logs.stores import Store, driver, sqlite_store, store_at
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
+_NULLS = ("", "~", "null")
 
 
 class _Section(Struct):
     type: str
     url: str | None = None
     port: int | None = None
-    db: str | int | None = None
-    username: str | int | None = None
-    password: str | int | None = None
+    db: str | None = None
+    username: str | None = None
+    password: str | None = None
     dialect: str = "sqlite"
-    query: dict[str, str | int] | None = None
+    query: dict[str, str] = {}
     key_prefix: str | None = None
     use_ssl: bool = False
     ssl_keyfile: str | None = None
@@ -36,7 +37,7 @@ class _Section(Struct):
     @property
     def login(self) -> dict[str, str]:
         given = {"username": self.username, "password": self.password}
-        return {key: str(value) for key, value in given.items() if value is not None}
+        return {key: value for key, value in given.items() if value is not None}
 
 
 def store_in_endpoints(text: str, name: str, folder: Path) -> Store:
@@ -48,7 +49,7 @@ def store_in_endpoints(text: str, name: str, folder: Path) -> Store:
         if kind == "redis":
             return _redis_store(section)
         if kind == "mongod":
-            options = {"db": str(section.db or "rasa"), "collection": section.collection}
+            options = {"db": section.db or "rasa", "collection": section.collection}
             login = {**section.login, "authSource": section.auth_source}
             return Store("mongo", section.url or "mongodb://localhost:27017", options | login)
         raise InputError(f"tracker_store.type is `{section.type}`; SQL, redis and mongod are read")
@@ -60,7 +61,8 @@ def _read_section(text: str) -> _Section:
     from ruamel.yaml import YAML, YAMLError
 
     try:
-        endpoints = YAML(typ="safe", pure=True).load(text)
+        # Every value stays text, so a password such as 0123 survives.
+        endpoints = YAML(typ="base", pure=True).load(text)
     except YAMLError as error:
         # The error's own text quotes the line, which may hold a password.
         mark = getattr(error, "problem_mark", None)
@@ -77,7 +79,7 @@ def _read_section(text: str) -> _Section:
 
 def _expand(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _expand(inner) for key, inner in value.items()}
+        return {key: _expand(inner) for key, inner in value.items() if inner not in _NULLS}
     if not isinstance(value, str):
         return value
     try:
@@ -89,7 +91,7 @@ def _expand(value: Any) -> Any:
 def _sql_store(section: _Section, folder: Path) -> Store:
     if section.url and "://" in section.url:
         return store_at(section.url)
-    database = str(section.db or "rasa.db")
+    database = section.db or "rasa.db"
     if section.dialect.startswith("sqlite"):
         return sqlite_store(folder / database)
     host = urlsplit(f"//{section.url or ''}")
@@ -98,7 +100,7 @@ def _sql_store(section: _Section, folder: Path) -> Store:
         host=host.hostname,
         port=host.port or section.port,
         database=database,
-        query={key: str(value) for key, value in (section.query or {}).items()},
+        query=section.query,
         **section.login,
     )
     return store_at(url.render_as_string(hide_password=False))

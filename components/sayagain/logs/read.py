@@ -93,11 +93,12 @@ def _tracker_calls(sender: str, events: list[Event], conventions: Conventions) -
         Call(
             id=f"{sender}#{number}" if number > 1 else sender,
             caller=sender,
-            turns=turns,
-            truth=[None] * len(turns),
-            audio=[None] * len(turns),
+            turns=[exchange.turn for exchange in call],
+            truth=[None] * len(call),
+            audio=[None] * len(call),
+            recorded=tuple(exchange.verdict for exchange in call),
         )
-        for number, turns in enumerate(tracker.calls(events, conventions), 1)
+        for number, call in enumerate(tracker.exchanges(events, conventions), 1)
     ]
 
 

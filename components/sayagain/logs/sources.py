@@ -97,12 +97,12 @@ class _Finder:
         elif "\0" in head[:_SNIFFED_CHARACTERS]:
             if must_be_log:
                 raise InputError(f"{name}: {NOT_UTF8}")
-        elif _JSON.match(head):
-            if must_be_log or _LOG_KEY.search(head):
-                yield from self._in_json(split_json(head, text, name), folder)
         elif named and (_ENDPOINTS.search(head) or path.endswith((".yml", ".yaml"))):
             store = store_in_endpoints(head + text.read(), name, Path(folder))
             yield from read_store(store, self.on_error)
+        elif _JSON.match(head):
+            if must_be_log or _LOG_KEY.search(head):
+                yield from self._in_json(split_json(head, text, name), folder)
         elif must_be_log and head.strip():
             yield from find_rows(lines_of(head, text), name, folder, self.on_error)
 

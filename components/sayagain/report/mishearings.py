@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz.distance import Indel, Levenshtein
 
 from sayagain.limits import KEPT_HYPOTHESES
-from sayagain.text.phrase import Phrase, Word, phrase
+from sayagain.text.phrase import Phrase, phrase
+from sayagain.text.word import Word
 from sayagain.turn import Turn
 from sayagain.verdict import Verdict
 
@@ -58,7 +59,7 @@ def _misheard(attempts: list[list[Phrase]], offer: Phrase | None) -> Iterator[Pa
     if len(attempts) < 2:
         return
     last = attempts[-1][0]
-    if offer and any(last.spelling == nbest[0].spelling for nbest in attempts[:-1]):
+    if offer and any(last.gist.spelling == nbest[0].gist.spelling for nbest in attempts[:-1]):
         last = offer
     meant = _agreed_word(attempts, last)
     for best, *others in attempts:
@@ -77,7 +78,7 @@ def _agreed_word(attempts: list[list[Phrase]], last: Phrase) -> str | None:
     support = {
         word.text: word.weight
         * sum(any(word.text in one.texts for one in nbest) for nbest in attempts)
-        for word in last.content
+        for word in last.gist.content
     }
     return max(support, key=support.__getitem__, default=None)
 

@@ -27,6 +27,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     window: int = 3
     gray: tuple[float, float] | None = None
     max_attempts: int = 3
+    # Whether to set aside the verdicts that a live bot recorded with its own values and options.
+    recompute: bool = False
     speech_model: str | None = None
     audio: bool = True
     conventions: Conventions = Conventions()
@@ -39,7 +41,27 @@ class Settings(Struct, frozen=True, kw_only=True):
         listen = listener(self.speech_model) if self.audio else None
         for call in decode(raw, listen, on_error, self.conventions):
             if call.turns:
-                yield without_secrets(call, self.detector().replay(call.turns), self.conventions)
+                yield without_secrets(call, self._verdicts(call), self.conventions)
+
+    def _verdicts(self, call: Call) -> list[Verdict]:
+        if self.recompute or not any(call.recorded):
+            return self.detector().replay(call.turns)
+        detect, memory = self.detector().detect, self.detector().memory
+        return [
+            _recorded(call, index)
+            or detect(turn, call.turns[max(index - memory, 0) : index], index)
+            for index, turn in enumerate(call.turns)
+        ]
+
+
+def _recorded(call: Call, index: int) -> Verdict | None:
+    """None also where the log began in mid-call, so that the bot numbered the turns otherwise."""
+    try:
+        verdict = msgspec.convert(call.recorded[index], Verdict)
+    except msgspec.ValidationError:
+        return None
+    fits = verdict.turn == index and (verdict.repeats is None or 0 <= verdict.repeats < index)
+    return verdict if fits and 0 <= verdict.probability <= 1 else None
 
 
 @lru_cache(maxsize=4)
