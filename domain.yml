@@ -105,6 +105,8 @@ responses:
     - text: Sorry, I still did not catch that.
   utter_repair_escalate:
     - text: I am having trouble hearing that. Could you spell it, or say it in other words?
+  utter_repair_too_late:
+    - text: Sorry, that has already gone through, and I cannot change it on this call.
 
 session_config:
   session_expiration_time: 60

@@ -50,6 +50,7 @@ class Exchange(Struct, kw_only=True):
 
     turn: Turn
     reading: Reading
+    verdict: dict[str, Any] | None = None  # As it was recorded live.
     fell_back: bool = False
     # Values that the bot dropped in reply, by slot: its validator or the caller turned them down.
     rejected: dict[str, str] = {}
@@ -63,6 +64,12 @@ class Exchange(Struct, kw_only=True):
 
 def calls(events: Iterable[Event], conventions: Conventions = _DEFAULTS) -> list[list[Turn]]:
     """The turns of each call in one sender's events. A new session or a restart begins a call."""
+    return [[exchange.turn for exchange in call] for call in exchanges(events, conventions)]
+
+
+def exchanges(
+    events: Iterable[Event], conventions: Conventions = _DEFAULTS
+) -> list[list[Exchange]]:
     readers = [CallReader(conventions)]
     for position, event in enumerate(events):
         try:
@@ -74,7 +81,7 @@ def calls(events: Iterable[Event], conventions: Conventions = _DEFAULTS) -> list
             raise InputError(f"event {position}: {error}") from None
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError(f"event {position} is not as Rasa writes it ({error!r})") from None
-    return [reader.turns for reader in readers if reader.exchanges]
+    return [reader.exchanges for reader in readers if reader.exchanges]
 
 
 def as_text(value: Any) -> str:
@@ -97,7 +104,13 @@ class CallReader:
         self._conventions = conventions
         self._slots = dict(slots or {})
         self._message_id: str | None = None
-        self._begin_reply()
+        # The rest is about the bot's reply to the last message.
+        self.slots_before = dict(self._slots)
+        self._dropped: dict[str, Any] = {}
+        self._said: list[str] = []
+        self._asked: str | None = None
+        self._form_closed = False
+        self._rejected_action: str | None = None
 
     @property
     def turns(self) -> list[Turn]:
@@ -188,15 +201,6 @@ class CallReader:
         unanswered = last and (last.fell_back or (last.step and last.step.move == "escalate"))
         return last.turn.bot.asks if last and unanswered and last.turn.bot else None
 
-    def _begin_reply(self) -> None:
-        # As they stood when the last message arrived.
-        self.slots_before = dict(self._slots)
-        self._dropped: dict[str, Any] = {}
-        self._said: list[str] = []
-        self._asked: str | None = None
-        self._form_closed = False
-        self._rejected_action: str | None = None
-
     def _set(self, slot: str, value: Any) -> None:
         if value is None and self._slots.get(slot) is not None and not self._form_closed:
             self._dropped[slot] = self._slots[slot]
@@ -225,14 +229,18 @@ class CallReader:
         record = stored.load(parse_data, StoredTurn)
         message_id = event.get("message_id")
         # Two-stage fallback logs a message a second time, once the caller has clarified it.
-        if (record and record.injected) or (message_id and message_id == self._message_id):
-            self.slots_before, self._dropped = dict(self._slots), {}
-            self._form_closed = False
-            return
-        self._message_id = message_id
-        self.close_reply()
+        if not ((record and record.injected) or (message_id and message_id == self._message_id)):
+            self._message_id = message_id
+            self.close_reply()
+            self.exchanges.append(self._exchange(event, parse_data, record))
+            self.next_index += 1
+            self._said, self._asked = [], None
+        self.slots_before, self._dropped, self._form_closed = dict(self._slots), {}, False
+
+    def _exchange(self, event: Event, parse_data: Event, record: StoredTurn | None) -> Exchange:
         metadata = event.get("metadata")
-        own = (parse_data.get(VERDICT_KEY) or {}).get("reading") or parse_data
+        verdict = parse_data.get(VERDICT_KEY)
+        own = (verdict or {}).get("reading") or parse_data
         reading = Reading(
             event.get("text") or "",
             (own.get("intent") or {}).get("name"),
@@ -245,9 +253,7 @@ class CallReader:
                 record = self.record(reading, None)
         turn = as_turn(record, reading.text, metadata)
         fell_back = reading.intent == FALLBACK_INTENT
-        self.exchanges.append(Exchange(turn=turn, reading=reading, fell_back=fell_back))
-        self.next_index += 1
-        self._begin_reply()
+        return Exchange(turn=turn, reading=reading, verdict=verdict, fell_back=fell_back)
 
 
 def refuses(turn: Turn) -> bool:
@@ -258,21 +264,23 @@ def as_turn(record: StoredTurn, text: str, metadata: Event | None) -> Turn:
     """The turn as the detector sees it, both when it arrives and ever after."""
     if record.private:
         return Turn(spoken=False)
-    sound = _unpack(record.sound or (metadata or {}).get("sound")) if record.spoken else None
+    # A bot without sayagain leaves the sound where the channel put it.
+    fields = metadata if isinstance(metadata, Mapping) else {}
+    sound = record.sound or fields.get("sound") or fields.get("posteriors")
     return Turn(
         nbest=record.nbest or ((Hypothesis(text),) if len(text) <= MAX_CHARACTERS else ()),
         bot=record.bot,
-        sound=sound,
+        sound=_sound(sound) if record.spoken else None,
         refusal=record.refusal,
         spoken=record.spoken,
         language=record.language,
     )
 
 
-def _unpack(packed: Any) -> Sound | None:
-    if isinstance(packed, str):
-        from sayagain.speech.sound import Sound
+def _sound(value: Any) -> Sound | None:
+    if value is not None:
+        from sayagain.speech.fields import parse_posteriors
 
         with suppress(InputError):
-            return Sound.unpack(packed)
+            return parse_posteriors(value)
     return None

@@ -70,7 +70,7 @@ class Reply:
 
 
 class Bot:
-    """A loaded model. `actions` is an action server's URL, or a folder with an `actions` package."""
+    """A loaded model. `actions` is an action server's URL, or a folder with that package."""
 
     def __init__(
         self, model: Path, actions: Path | str | None = None, tracker_store: Any = None
@@ -81,6 +81,7 @@ class Bot:
 
             from sayagain.rasa.local_actions import LocalActions
 
+            endpoint: EndpointConfig | None
             if isinstance(actions, Path):
                 endpoint = LocalActions(actions)
             else:
@@ -111,7 +112,7 @@ class Bot:
 
 
 def train(folder: Path = EXAMPLE, *, config: str | None = None) -> Path:
-    """The bot's model, trained unless the cache has it. `config` stands in for config.yml's text."""
+    """The bot's model, trained unless it is cached. `config` stands in for config.yml's text."""
     project = Project(folder)
     # As under `rasa` run in that folder, the bot's own components can be imported.
     if str(folder) not in sys.path:

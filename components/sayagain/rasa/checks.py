@@ -1,6 +1,7 @@
 """Messages for a bot that lacks a piece, each saying what to add."""
 
 import logging
+from textwrap import indent
 
 from rasa.engine.graph import ExecutionContext
 from rasa.nlu.classifiers.classifier import IntentClassifier
@@ -57,18 +58,16 @@ def check_domain(domain: Domain, options: PolicyOptions) -> None:
     """Raises unless the domain has all that the policy says and does."""
     actions = set(domain.action_names_or_texts)
     slots = {slot.name for slot in domain.slots}
-    lines = []
-    if missing_slots := [slot for slot in pieces.SLOTS if slot not in slots]:
-        lines += ["slots:"]
-        lines += [f"  {slot}: {{type: any, mappings: []}}" for slot in missing_slots]
-    needed = (set(pieces.RESPONSES) - {pieces.ESCALATE}) | {options.on_escalate}
-    if missing := [name for name in pieces.RESPONSES if name in needed - actions]:
-        lines += ["responses:"]
-        lines += [f'  {name}:\n  - text: "{pieces.RESPONSES[name]}"' for name in missing]
-    if lines:
+    unused = (pieces.ESCALATE, pieces.TOO_LATE) if options.on_escalate != pieces.ESCALATE else ()
+    missing = {
+        "slots": pieces.slots_yaml(name for name in pieces.SLOTS if name not in slots),
+        "responses": pieces.responses_yaml(
+            name for name in pieces.RESPONSES if name not in actions and name not in unused
+        ),
+    }
+    if lines := "".join(f"{key}:\n{indent(text, '  ')}" for key, text in missing.items() if text):
         raise InvalidConfigException(
-            f"sayagain.rasa.RepairPolicy needs these lines in the domain. {_INIT}\n\n"
-            + "\n".join(lines)
+            f"sayagain.rasa.RepairPolicy needs these lines in the domain. {_INIT}\n\n{lines}"
         )
     for option in ("on_escalate", "on_late_correction"):
         if (action := getattr(options, option)) and action not in actions:

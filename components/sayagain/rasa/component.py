@@ -11,6 +11,7 @@ from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import SlotSet
 from rasa.shared.core.trackers import DialogueStateTracker
+from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
@@ -46,8 +47,13 @@ class RepetitionDetector(GraphComponent):
     _loaded: ClassVar["WeakValueDictionary[str, RepetitionDetector]"] = WeakValueDictionary()
 
     def __init__(
-        self, storage: ModelStorage, resource: Resource, context: ExecutionContext
+        self,
+        config: dict[str, Any],
+        storage: ModelStorage,
+        resource: Resource,
+        context: ExecutionContext,
     ) -> None:
+        self._options = read_options(config, DetectorOptions, DETECTOR)
         self._storage = storage
         self._resource = resource
         self._context = context
@@ -60,10 +66,19 @@ class RepetitionDetector(GraphComponent):
         resource: Resource,
         execution_context: ExecutionContext,
     ) -> "RepetitionDetector":
-        read_options(config, DetectorOptions, DETECTOR).detector()
-        return cls(model_storage, resource, execution_context)
+        component = cls(config, model_storage, resource, execution_context)
+        component._options.detector()  # A bad option or model file should stop the training.
+        return component
 
     def train(self, training_data: TrainingData) -> Resource:
+        taught = {
+            example.get("intent") for example in training_data.nlu_examples if example.get("text")
+        }
+        if REPETITION_INTENT in taught and self._options.intent != "never":
+            raise InvalidConfigException(
+                f"The NLU data has an intent `{REPETITION_INTENT}`, which is also the name of "
+                f"sayagain's. Rename yours, or set `intent: never` under sayagain.rasa.{DETECTOR}."
+            )
         provider = self._context.graph_schema.nodes["nlu_training_data_provider"]
         language = provider.config.get("language") or "en"
         Vocabulary.learn(training_data, language).save(self._storage, self._resource)
@@ -78,7 +93,7 @@ class RepetitionDetector(GraphComponent):
         execution_context: ExecutionContext,
         **kwargs: Any,
     ) -> "RepetitionDetector":
-        component = cls(model_storage, resource, execution_context)
+        component = cls(config, model_storage, resource, execution_context)
         # Fine-tuning also loads, but only in order to train.
         if knowledge := Knowledge.load(model_storage, execution_context):
             component._prepare(knowledge, trained_domain(model_storage))
@@ -92,7 +107,6 @@ class RepetitionDetector(GraphComponent):
 
     def _prepare(self, knowledge: Knowledge, domain: Domain) -> None:
         checks.check_pipeline(self._context, domain, knowledge.options)
-        self._options = knowledge.options
         self._conventions = knowledge.conventions
         self._domain = domain
         self._verdicts = LiveVerdicts(knowledge, domain)

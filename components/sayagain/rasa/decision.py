@@ -58,6 +58,8 @@ class Situation:
     def _hear_answer(self, question: Step) -> Decision | None:
         """The caller has replied to the policy's own "did you say...?"."""
         slot = find_slot(self.domain, question.slot)
+        if slot is None:  # The model has been replaced since.
+            return None
         proposed = Offer(question.value, question.words)
         turn, reading = self.now.turn, self.now.reading
         heard = heard_for(slot, reading, asked=False)
@@ -72,7 +74,8 @@ class Situation:
         if question.move == "confirm_change":
             # Nothing was refused, so the words that prompted the question were an answer after all.
             return Decision("resume") if opening == "no" and other is None else None
-        if opening is None and heard and other is None:  # Said once more, and now heard.
+        said_again = (heard and other is None) or self._same(reading.text, proposed.words)
+        if opening is None and said_again:
             return self._accept(slot, proposed)
         if other and other not in self._refused(slot) and not self._is_late(slot):
             return self._accept(slot, other)
@@ -124,10 +127,13 @@ class Situation:
         if heard and heard not in self._refused(slot):
             if slot.name in self.filled and self._asks not in self.filled:
                 return None  # The bot's own mappings take the correction, and misfile nothing.
-            if self._verdict.advice == "replace" and not self._is_late(slot):
+            # The bot's extractor and the detector agree, and the words answer nothing else.
+            agreed = offer is not None and self._same(offer.value, heard.value)
+            clear = self._verdict.advice == "replace" or not self._answers_question()
+            if agreed and clear and not self._is_late(slot):
                 return Decision("replace", slot.name, heard)
             return self._propose(slot, offer or heard)
-        if offer is None and not stuck and self._verdict.repeats is None:
+        if not (heard or offer or stuck) and self._verdict.repeats is None:
             return None
         if offer and self._verdict.advice == "replace" and not self._is_late(slot):
             return Decision("replace", slot.name, offer)
@@ -167,6 +173,10 @@ class Situation:
 
     def _accept(self, slot: Slot, offer: Offer) -> Decision:
         return Decision("late" if self._is_late(slot) else "replace", slot.name, offer)
+
+    def _answers_question(self) -> bool:
+        asked = find_slot(self.domain, self._asks)
+        return asked is not None and entity_for(asked, self.now.reading.entities) is not None
 
     def _is_refusal_of(self, slot: Slot) -> bool:
         """A "no" that the bot took as the answer to its next question refuses nothing."""

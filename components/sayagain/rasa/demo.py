@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, repeat, zip_longest
 
@@ -49,7 +49,8 @@ CALLERS = (
             "destination": [
                 "uh, Riverside Interchange by the mall: uh riverside station by the mall"
                 " | uh riverside in a change by the mall",
-                "no, Riverside Interchange on the ring road: no riverside interchange on the ring road",
+                "no, Riverside Interchange on the ring road:"
+                " no riverside interchange on the ring road",
             ]
         },
     ),
@@ -66,7 +67,7 @@ def play_demo() -> None:
         for column in table.columns:
             column.ratio = 1
         calls = [asyncio.run(place_call(bot, caller)) for bot in (stock, repairing)]
-        for turns in zip_longest(*(map(_draw, call) for call in calls), fillvalue=""):
+        for turns in zip_longest(map(_draw, calls[0]), map(_draw, calls[1])):
             table.add_row(*turns)
         table.add_section()
         table.add_row(*(_outcome(caller, call) for call in calls))
@@ -94,7 +95,7 @@ async def place_call(bot: Bot, caller: Caller) -> list[tuple[str, Reply]]:
     return call
 
 
-def _answer(reply: Reply, caller: Caller, attempts: dict[str, Iterator[str]]) -> str:
+def _answer(reply: Reply, caller: Caller, attempts: Mapping[str, Iterator[str]]) -> str:
     question = reply.texts[-1]
     if re.search("is that right|Did you", question):
         return "yes" if any(mentions(question, value) for value in caller.trip.values()) else "no"

@@ -40,7 +40,7 @@ class LiveVerdicts:
         history: list[Exchange],
         rivals: list[tuple[Reading, float]],
     ) -> dict[str, Any]:
-        """Adds `stuck`, and `offer`: the best value for the troubled slot that is worth proposing."""
+        """Adds `stuck`, and `offer`: the troubled slot's best value, if worth proposing."""
         output = verdict.to_dict()
         slot = find_slot(self._domain, verdict.slot or (turn.bot.asks if turn.bot else None))
         output["stuck"] = is_stuck(verdict, turn, reading, history, slot, self._vocabulary)
@@ -74,7 +74,7 @@ def _values(offers: list[Offer]) -> list[str]:
 def shrink_verdict(output: dict[str, Any], room: int) -> None:
     """Drops explanations, then values, until the verdict fits in `room` bytes."""
     best = {slot: candidates[:1] for slot, candidates in output["values"].items()}
-    smaller = (
+    smaller: tuple[tuple[str, object], ...] = (
         ("evidence", {}),
         ("match", None),
         ("values", best),

@@ -40,7 +40,7 @@ from sayagain.logs.conventions import (
 from sayagain.logs.stored import Step
 from sayagain.logs.tracker import VERDICT_KEY, Exchange, as_text
 from sayagain.rasa import checks, messages, pieces
-from sayagain.rasa.decision import Decision, Situation, answered_turn, form_slots
+from sayagain.rasa.decision import Decision, Situation, answered_turn, form_slots, last_question
 from sayagain.rasa.history import is_injected, is_left_alone, read_recent
 from sayagain.rasa.knowledge import Knowledge
 from sayagain.rasa.settings import DETECTOR, PolicyOptions, find_node, read_options
@@ -97,13 +97,13 @@ class RepairPolicy(Policy):
         rule_only_data: dict[str, Any] | None = None,
         **kwargs: Any,
     ) -> PolicyPrediction:
+        prediction = None
         try:
             if self._knowledge and self._knowledge.options.mode == "act":
-                if prediction := self._predict(tracker, domain, self._knowledge):
-                    return prediction
+                prediction = self._predict(tracker, domain, self._knowledge)
         except Exception:
             logger.exception("sayagain failed to repair this turn, which goes on without it")
-        return PolicyPrediction(self._default_predictions(domain), type(self).__name__, 0)
+        return prediction or PolicyPrediction([0.0] * domain.num_actions, type(self).__name__, 0)
 
     def _predict(
         self, tracker: DialogueStateTracker, domain: Domain, knowledge: Knowledge
@@ -183,7 +183,9 @@ class RepairPolicy(Policy):
             case "confirm_change":
                 return finishing_with(pieces.CONFIRM_CHANGE)
             case "replace":
-                overwrites = situation.slots_before.get(decision.slot or "") is not None
+                held = situation.slots_before.get(decision.slot or "")
+                asked = last_question([*situation.history, situation.now])
+                overwrites = held is not None or asked not in (decision.slot, None)
                 return (pieces.CHANGED, HAND_BACK) if overwrites else (HAND_BACK,)
             case "resume":
                 attempt = answered_turn([*situation.history, situation.now]).reading
@@ -196,6 +198,8 @@ class RepairPolicy(Policy):
                 return finishing_with(pieces.REASK)
             case "late" if self._options.on_late_correction:
                 return (pieces.CHANGED, *finishing_with(self._options.on_late_correction))
+            case "late" if self._options.on_escalate == pieces.ESCALATE:
+                return finishing_with(pieces.TOO_LATE)  # Other words would not help here.
         return finishing_with(self._options.on_escalate)
 
     def _advance(

@@ -61,18 +61,25 @@ def is_stuck(
     if verdict.repeats is None:
         return False
     attempts = history[verdict.repeats - verdict.turn :]
-    if reading.intent == FALLBACK_INTENT and any(past.fell_back for past in attempts):
+    fell_back = any(past.fell_back for past in attempts)
+    if fell_back and reading.intent == FALLBACK_INTENT:
         return True
     asks = turn.bot.asks if turn.bot else None
     heard = heard_for(slot, reading, slot.name == asks) if slot else None
     if slot and heard:
         return heard in Refused(slot.name, verdict, history, turn.language)
-    if slot and slot.name == asks and not reading.entities:
+    if slot and slot.name == asks and not reading.entities and _needs_entity(slot):
         # The intent of a bare answer, without the entity, gets the bot no further.
-        if reading.intent in (FALLBACK_INTENT, *vocabulary.answer_intents(slot)[:1]):
-            return bool(entity_mappings(slot)) and not takes_text(slot)
+        empty_handed = (FALLBACK_INTENT, *vocabulary.answer_intents(slot)[:1])
+        earlier = attempts[0].turn.bot
+        if reading.intent in empty_handed and (fell_back or (earlier and earlier.asks == asks)):
+            return True
     # With the same reading, the policies will fall back as they did just now.
     return history[-1].fell_back and _gist(history[-1].reading) == _gist(reading)
+
+
+def _needs_entity(slot: Slot) -> bool:
+    return bool(entity_mappings(slot)) and not takes_text(slot)
 
 
 def _gist(reading: Reading) -> tuple[str | None, list[str]]:
@@ -81,7 +88,7 @@ def _gist(reading: Reading) -> tuple[str | None, list[str]]:
 
 def listed_offers(verdict: Verdict, slot: Slot, phrases: dict[str, str] | None) -> list[Offer]:
     """The detector's candidates, with synonyms made one."""
-    if phrases is None and entity_mappings(slot) and not takes_text(slot):
+    if phrases is None and _needs_entity(slot):
         return []  # These are hypotheses, and only an extractor can make them this slot's values.
     offers: dict[str, Offer] = {}
     for candidate in verdict.values.get(slot.name, ()):
