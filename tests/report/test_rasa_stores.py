@@ -60,20 +60,25 @@ def store_of(bot, endpoints, broker=None):
 
 
 @pytest.fixture
-def recomputed(bot, sayagain, tmp_path):
-    """Replays with the live bot's values, so that no verdict is merely read from the tracker."""
+def check(bot, sayagain, tmp_path):
+    """Replays as recorded, and afresh with the live bot's values."""
     from sayagain.rasa import RepetitionDetector
 
-    values = RepetitionDetector.loaded(bot.agent.model_id).values
-    path = tmp_path / "values.json"
-    path.write_text(json.dumps({slot: list(known) for slot, known in values.items()}))
+    values = tmp_path / "values.json"
+    values.write_text(json.dumps(RepetitionDetector.loaded(bot.agent.model_id).values))
 
-    def replay(source):
-        result = sayagain("replay", source, "--jsonl", "--values", path)
+    def replay(source, *options):
+        result = sayagain("replay", source, "--jsonl", *options)
         assert (result.code, result.err) == (0, "")
-        return result.verdicts
+        return sorted(result.verdicts, key=lambda verdict: verdict["call"])
 
-    return replay
+    def check_source(source, live):
+        assert replay(source) == live
+        # Only a live bot can pass candidate values through its synonyms and its NLU.
+        afresh = [{**verdict, "values": None} for verdict in replay(source, "--values", values)]
+        assert afresh == [{**verdict, "values": None} for verdict in live]
+
+    return check_source
 
 
 @contextmanager
@@ -109,17 +114,17 @@ def mongo(folder):
 
 
 @pytest.mark.parametrize("server", [sqlite, postgres, redis, mongo])
-def test_a_store_gives_the_live_verdicts(bot, recomputed, tmp_path, monkeypatch, server):
+def test_a_store_gives_the_live_verdicts(bot, check, tmp_path, monkeypatch, server):
     monkeypatch.setenv("STORE_PASSWORD", servers.PASSWORD)
     endpoints = tmp_path / "endpoints.yml"
     with server(tmp_path) as (section, url):
         endpoints.write_text(f"tracker_store:\n  {section}\n")
         live = live_verdicts(bot, store_of(bot, endpoints))
-        assert recomputed(url) == live
-        assert recomputed(endpoints) == live
+        check(url, live)
+        check(endpoints, live)
 
 
-def test_every_export_gives_the_live_verdicts(bot, recomputed, sayagain, tmp_path):
+def test_every_export_gives_the_live_verdicts(bot, check, tmp_path):
     from rasa.core.brokers.file import FileEventBroker
     from rasa.core.exporter import Exporter
     from rasa.shared.core.trackers import EventVerbosity
@@ -141,11 +146,7 @@ def test_every_export_gives_the_live_verdicts(bot, recomputed, sayagain, tmp_pat
 
     stored = database.read_bytes()
     for name in "rasa.db", "broker.log", "export.log", "trackers.json":
-        for verdicts in (
-            recomputed(tmp_path / name),
-            sayagain("replay", tmp_path / name, "--jsonl").verdicts,
-        ):
-            assert sorted(verdicts, key=lambda verdict: verdict["call"]) == live, name
+        check(tmp_path / name, live)
     assert database.read_bytes() == stored
 
 
