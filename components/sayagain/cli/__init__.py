@@ -5,6 +5,7 @@ import sys
 import typer
 
 from sayagain.cli.demo import demo
+from sayagain.cli.init import init
 from sayagain.cli.replay import replay
 from sayagain.errors import InputError
 
@@ -16,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(demo)
+app.command()(init)
 app.command()(replay)
 
 
