@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from sayagain.align import strings
 from sayagain.errors import InputError
 from sayagain.model import explain
@@ -55,7 +53,7 @@ class Detector:
         self.window = window
         self._trail = max(_TRAIL, 3 * max_attempts)
         self.memory = self._trail + window
-        self._scores = np.array(fitted.phone_scores, np.float32)
+        self._scores = fitted.scores
         self._vocabulary = Vocabulary(values or {}, self._scores)
         shift = log_odds(prior) - log_odds(fitted.repeat_rate) if prior else 0.0
         self._linker = Linker(fitted.repeats, self._scores, window, shift)

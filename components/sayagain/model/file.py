@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct
 
+from sayagain.align.strings import Scores
 from sayagain.errors import InputError
 from sayagain.model.trees import Forest
 from sayagain.text.pronounce import PHONES
@@ -33,6 +35,10 @@ class Model(Struct, frozen=True, kw_only=True):
     # The log odds that a turn repeats an earlier one, and that a turn means a known value.
     repeats: Forest
     values: Forest
+
+    @property
+    def scores(self) -> Scores:
+        return np.array(self.phone_scores, np.float32)
 
     def to_bytes(self) -> bytes:
         return msgspec.json.encode(self) + b"\n"

@@ -42,7 +42,7 @@ def fit(corpora: Sequence[Corpus]) -> Model:
 
 def adapt(base: Model, corpus: Corpus) -> Model:
     """The base model, recalibrated to one bot's calls and extended if they are many enough."""
-    scores = np.array(base.phone_scores, np.float32)
+    scores = base.scores
     pairs = _enough(repeat_examples([corpus], scores), [corpus])
     forests, odds = [base.repeats], [Predictor(base.repeats, features.COLUMNS).table(pairs.rows)]
     repeating_callers = np.unique(pairs.callers[pairs.labels])

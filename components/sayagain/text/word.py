@@ -66,12 +66,17 @@ def _plain_word(language: str, chunk: str) -> Word | None:
 
 def _weight(text: str, phones: bytes, language: str) -> float:
     if base_language(language) == "en" and len(phones) > 2 and text.isascii() and text.isalpha():
-        model, log_math = _english()
-        share = (_COMMON - log_math.log_to_ln(model.prob([text]))) / (_COMMON - _RARE)
+        share = (_COMMON - log_frequency(text)) / (_COMMON - _RARE)
     else:
         # Short words are the common ones in every language.
         share = len(phones) / _FULL_LENGTH
     return float(min(1.0, max(_LEAST_WEIGHT, share)))
+
+
+def log_frequency(text: str) -> float:
+    """The log probability of a word in running English."""
+    model, log_math = _english()
+    return float(log_math.log_to_ln(model.prob([text])))
 
 
 @cache
