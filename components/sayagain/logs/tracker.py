@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -35,6 +36,8 @@ VERDICT_KEY = "repetition"
 PROMPT_CHARACTERS = 400
 _ASK = "utter_ask_"
 _DEFAULTS = Conventions()
+# A bot says the same few sentences over and over.
+_mentions = lru_cache(maxsize=4096)(mentions)
 
 
 class Reading(Struct, frozen=True):
@@ -139,13 +142,11 @@ class CallReader:
     def prompt(self) -> Prompt | None:
         """What the bot has said since the last caller turn."""
         text = " ".join(self._said)
-        asks = self._asks()
+        asks, language = self._asks(), self._conventions.language
         values = {}
         for slot, value in (*self._dropped.items(), *self._slots.items()) if text else ():
             said = "" if slot in BOOKKEEPING_SLOTS else as_text(value)
-            if 0 < len(said) <= PROMPT_CHARACTERS and mentions(
-                text, said, self._conventions.language
-            ):
+            if 0 < len(said) <= PROMPT_CHARACTERS and _mentions(text, said, language):
                 values[slot] = said
         question = self.exchanges[-1].question if self.exchanges else None
         if question and question.slot:

@@ -1,6 +1,7 @@
 """The NLU component that lets a bot's own extractors read rival hypotheses."""
 
 import logging
+from collections import defaultdict
 from typing import Any
 
 from rasa.engine.graph import ExecutionContext, GraphComponent
@@ -13,13 +14,17 @@ from rasa.shared.nlu.training_data.message import Message
 from sayagain.errors import InputError
 from sayagain.logs.tracker import Reading, as_turn
 from sayagain.rasa.history import read_recent
-from sayagain.rasa.knowledge import Knowledge
+from sayagain.rasa.knowledge import Knowledge, load_knowledge
 from sayagain.rasa.settings import AlternativesOptions, read_options
+from sayagain.rasa.vocabulary import find_slot
+from sayagain.text.lexicon import answer
+from sayagain.text.tokens import tokens
+from sayagain.turn import Turn
 
 logger = logging.getLogger(__name__)
 
-# Marks a rival message, and holds its hypothesis's weight.
-RIVAL_WEIGHT = "sayagain_rival_weight"
+# Marks a rival message, and holds its weights in this turn and in the earlier attempt.
+RIVAL_WEIGHTS = "sayagain_rival_weights"
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=False)
@@ -29,7 +34,6 @@ class Alternatives(GraphComponent):
     def __init__(self, options: AlternativesOptions, knowledge: Knowledge | None) -> None:
         self._options = options
         self._knowledge = knowledge
-        self._detector = knowledge.options.detector() if knowledge else None
 
     @classmethod
     def create(
@@ -39,7 +43,7 @@ class Alternatives(GraphComponent):
         resource: Resource,
         execution_context: ExecutionContext,
     ) -> "Alternatives":
-        knowledge = Knowledge.load(model_storage, execution_context)
+        knowledge = load_knowledge(model_storage, execution_context)
         if knowledge is None:
             logger.warning(
                 "sayagain.rasa.Alternatives does nothing alone. "
@@ -57,27 +61,44 @@ class Alternatives(GraphComponent):
         except Exception:
             logger.exception("sayagain could not list rival hypotheses; the turn goes on")
             return messages
-        heaviest = sorted(rivals.items(), key=lambda rival: -rival[1])[: self._options.rivals]
-        return messages + [Message({"text": text, RIVAL_WEIGHT: w}) for text, w in heaviest]
+        heaviest = sorted(rivals, key=lambda text: -sum(rivals[text]))[: self._options.rivals]
+        return messages + [Message({"text": t, RIVAL_WEIGHTS: rivals[t]}) for t in heaviest]
 
-    def _rivals(self, message: Message, tracker: DialogueStateTracker) -> dict[str, float]:
-        if self._knowledge is None or self._detector is None:
+    def _rivals(self, message: Message, tracker: DialogueStateTracker) -> dict[str, list[float]]:
+        if self._knowledge is None:
             return {}
-        reader = read_recent(tracker, self._knowledge.conventions, self._detector.window + 1)
-        if not reader.exchanges:
-            return {}
-        text = message.get("text") or ""
+        knowledge, text = self._knowledge, message.get("text") or ""
+        window = knowledge.options.window
+        reader = read_recent(tracker, knowledge.conventions, window)
         turn = as_turn(reader.record(Reading(text, None, []), message.get("metadata")), text, None)
-        history = reader.turns
-        if not turn.spoken or all(len(past.nbest) < 2 for past in (turn, *history)):
+        recent = reader.turns[-window:]
+        slots = {
+            name
+            for name in _troubled_slots(turn, recent)
+            if (slot := find_slot(knowledge.domain, name)) and knowledge.vocabulary.is_open(slot)
+        }
+        if not slots or not turn.spoken or _is_bare_answer(turn):
             return {}
-        verdict = self._detector.detect(turn, history)
-        if verdict.zone == "new" and verdict.advice == "none":
-            return {}
-        attempts = [turn] if verdict.repeats is None else [turn, history[verdict.repeats]]
-        weights: dict[str, float] = {}
-        for attempt in attempts:
+        earlier = [t for t in recent if t.bot and t.bot.asks in slots and not _is_bare_answer(t)]
+        weights: defaultdict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        for age, attempt in enumerate([turn, *earlier[-1:]]):
             for rank, hypothesis in enumerate(attempt.nbest, start=1):
-                if hypothesis.text.strip():
-                    weights[hypothesis.text] = weights.get(hypothesis.text, 0.0) + 1 / rank
+                # The message itself stands for this turn's first hypothesis.
+                if hypothesis.text.strip() and (age, rank) != (0, 1):
+                    weights[hypothesis.text][age] += 1 / rank
         return weights
+
+
+def _troubled_slots(turn: Turn, recent: list[Turn]) -> set[str]:
+    """The slots of which this turn may be a repeat: one that is asked again, or those refused."""
+    if turn.bot is None:
+        return set()
+    asked_before = {past.bot.asks for past in recent if past.bot}
+    slots = {turn.bot.asks} if turn.bot.asks and turn.bot.asks in asked_before else set()
+    if any(answer(hypothesis.text, turn.language) == "no" for hypothesis in turn.nbest):
+        slots |= set(turn.bot.values)
+    return slots
+
+
+def _is_bare_answer(turn: Turn) -> bool:
+    return answer(turn.text, turn.language) is not None and len(tokens(turn.text)) == 1

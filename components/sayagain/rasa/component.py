@@ -8,7 +8,6 @@ from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
-from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import SlotSet
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.exceptions import InvalidConfigException
@@ -22,12 +21,13 @@ from sayagain.logs.conventions import PROBABILITY_SLOT, REPETITION_INTENT, ZONE_
 from sayagain.logs.stored import StoredTurn
 from sayagain.logs.tracker import VERDICT_KEY, CallReader, Reading, as_turn
 from sayagain.rasa import checks
-from sayagain.rasa.alternatives import RIVAL_WEIGHT
+from sayagain.rasa.alternatives import RIVAL_WEIGHTS
 from sayagain.rasa.history import is_left_alone, read_recent
-from sayagain.rasa.knowledge import Knowledge
+from sayagain.rasa.knowledge import Knowledge, load_knowledge
 from sayagain.rasa.live_verdict import LiveVerdicts, shrink_verdict
 from sayagain.rasa.settings import DETECTOR, DetectorOptions, read_options
-from sayagain.rasa.vocabulary import Vocabulary, trained_domain
+from sayagain.rasa.trouble import Rival
+from sayagain.rasa.vocabulary import Vocabulary
 from sayagain.speech.fields import SOUND_FIELDS, sound_from
 from sayagain.speech.frontend import FrontEnd
 from sayagain.turn import Prompt, Turn
@@ -95,8 +95,8 @@ class RepetitionDetector(GraphComponent):
     ) -> "RepetitionDetector":
         component = cls(config, model_storage, resource, execution_context)
         # Fine-tuning also loads, but only in order to train.
-        if knowledge := Knowledge.load(model_storage, execution_context):
-            component._prepare(knowledge, trained_domain(model_storage))
+        if knowledge := load_knowledge(model_storage, execution_context):
+            component._prepare(knowledge)
             cls._loaded[execution_context.model_id or ""] = component
         return component
 
@@ -105,11 +105,11 @@ class RepetitionDetector(GraphComponent):
         """The component of a model that this process serves. Channels reach it this way."""
         return cls._loaded.get(model_id or "")
 
-    def _prepare(self, knowledge: Knowledge, domain: Domain) -> None:
-        checks.check_pipeline(self._context, domain, knowledge.options)
+    def _prepare(self, knowledge: Knowledge) -> None:
+        checks.check_pipeline(self._context, knowledge.domain, knowledge.options)
         self._conventions = knowledge.conventions
-        self._domain = domain
-        self._verdicts = LiveVerdicts(knowledge, domain)
+        self._emits_intent = REPETITION_INTENT in knowledge.domain.intents
+        self._verdicts = LiveVerdicts(knowledge)
         self.values = {slot: list(phrases) for slot, phrases in self._verdicts.phrases.items()}
         self.detector = self._options.detector(self.values)
         self.front_end = FrontEnd(self._options.speech_model)
@@ -131,8 +131,8 @@ class RepetitionDetector(GraphComponent):
     def process(
         self, messages: list[Message], tracker: DialogueStateTracker | None = None
     ) -> list[Message]:
-        originals = [message for message in messages if message.get(RIVAL_WEIGHT) is None]
-        rivals = [(_reading(m), m.get(RIVAL_WEIGHT)) for m in messages[len(originals) :]]
+        originals = [message for message in messages if message.get(RIVAL_WEIGHTS) is None]
+        rivals = [Rival(_reading(m), *m.get(RIVAL_WEIGHTS)) for m in messages[len(originals) :]]
         tracker = tracker or DialogueStateTracker("", [])
         for message in originals:
             try:
@@ -143,7 +143,7 @@ class RepetitionDetector(GraphComponent):
         return originals
 
     def _annotate(
-        self, message: Message, rivals: list[tuple[Reading, float]], tracker: DialogueStateTracker
+        self, message: Message, rivals: list[Rival], tracker: DialogueStateTracker
     ) -> None:
         metadata = message.get("metadata")
         metadata = metadata if isinstance(metadata, dict) else {}
@@ -190,7 +190,7 @@ class RepetitionDetector(GraphComponent):
     ) -> None:
         """Puts `repetition` first in the ranking, or last, where two-stage fallback never looks."""
         when = self._options.intent
-        if when == "never" or REPETITION_INTENT not in self._domain.intents:
+        if when == "never" or not self._emits_intent:
             return
         repetition = {"name": REPETITION_INTENT, "confidence": verdict.probability}
         own = message.get("intent")

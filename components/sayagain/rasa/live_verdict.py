@@ -3,7 +3,6 @@
 from typing import Any
 
 import msgspec
-from rasa.shared.core.domain import Domain
 
 from sayagain.logs.stored import stored_bytes
 from sayagain.logs.tracker import Exchange, Reading, as_text
@@ -11,6 +10,7 @@ from sayagain.rasa.knowledge import Knowledge
 from sayagain.rasa.trouble import (
     Offer,
     Refused,
+    Rival,
     is_stuck,
     listed_offers,
     merge_offers,
@@ -27,10 +27,10 @@ LEAST_OFFER = 0.15
 class LiveVerdicts:
     """Reads verdicts in the light of one bot's slots, synonyms and extractors."""
 
-    def __init__(self, knowledge: Knowledge, domain: Domain) -> None:
-        self._domain = domain
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._domain = knowledge.domain
         self._vocabulary = knowledge.vocabulary
-        self.phrases = knowledge.vocabulary.slot_phrases(domain, knowledge.conventions)
+        self.phrases = knowledge.vocabulary.slot_phrases(knowledge.domain, knowledge.conventions)
 
     def output(
         self,
@@ -38,7 +38,7 @@ class LiveVerdicts:
         turn: Turn,
         reading: Reading,
         history: list[Exchange],
-        rivals: list[tuple[Reading, float]],
+        rivals: list[Rival],
     ) -> dict[str, Any]:
         """Adds `stuck`, and `offer`: the troubled slot's best value, if worth proposing."""
         output = verdict.to_dict()
@@ -53,7 +53,11 @@ class LiveVerdicts:
             return output
         refused = Refused(slot.name, verdict, history, turn.language)
         listed = listed_offers(verdict, slot, self.phrases.get(slot.name))
-        offers = merge_offers(listed + rival_offers(slot, rivals, refused), turn.language)
+        extracted = []
+        if self._vocabulary.is_open(slot):
+            rivals = [Rival(reading, 1.0, 0.0), *rivals]
+            extracted = rival_offers(slot, rivals, refused, repeated=verdict.zone != "new")
+        offers = merge_offers(listed + extracted, turn.language)
         if _values(offers) != [candidate.value for candidate in verdict.values.get(slot.name, ())]:
             output["values"][slot.name] = [
                 {"value": value, "probability": offer.probability}

@@ -42,7 +42,7 @@ from sayagain.logs.tracker import VERDICT_KEY, Exchange, as_text
 from sayagain.rasa import checks, messages, pieces
 from sayagain.rasa.decision import Decision, Situation, answered_turn, form_slots, last_question
 from sayagain.rasa.history import is_injected, is_left_alone, read_recent
-from sayagain.rasa.knowledge import Knowledge
+from sayagain.rasa.knowledge import Knowledge, load_knowledge
 from sayagain.rasa.settings import DETECTOR, PolicyOptions, find_node, read_options
 from sayagain.rasa.vocabulary import find_slot
 
@@ -75,7 +75,7 @@ class RepairPolicy(Policy):
     ) -> None:
         super().__init__(config, model_storage, resource, execution_context)
         self._options = read_options(config, PolicyOptions, type(self).__name__)
-        self._knowledge = Knowledge.load(model_storage, execution_context)
+        self._knowledge = load_knowledge(model_storage, execution_context)
         has_pipeline = "nlu_training_data_provider" in execution_context.graph_schema.nodes
         if has_pipeline and find_node(execution_context, DETECTOR) is None:
             raise InvalidConfigException(

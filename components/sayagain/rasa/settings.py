@@ -58,7 +58,7 @@ class PolicyOptions(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class AlternativesOptions(Struct, frozen=True, forbid_unknown_fields=True):
-    rivals: Annotated[int, Meta(ge=1, le=20)] = 10
+    rivals: Annotated[int, Meta(ge=1, le=20)] = 6
 
 
 def read_options(config: dict[str, Any], kind: type[Options], component: str) -> Options:

@@ -22,6 +22,14 @@ class Offer(Struct, frozen=True):
     probability: float = 1.0
 
 
+class Rival(Struct, frozen=True):
+    """The bot's reading of a hypothesis, and its weight in this turn and in the earlier attempt."""
+
+    reading: Reading
+    weight: float
+    earlier_weight: float
+
+
 class Refused:
     """The values of one slot that the caller or a validator has turned down."""
 
@@ -98,15 +106,16 @@ def listed_offers(verdict: Verdict, slot: Slot, phrases: dict[str, str] | None) 
     return list(offers.values())
 
 
-def rival_offers(slot: Slot, rivals: list[tuple[Reading, float]], refused: Refused) -> list[Offer]:
+def rival_offers(slot: Slot, rivals: list[Rival], refused: Refused, repeated: bool) -> list[Offer]:
     """The values that the bot's extractors found in weighted hypotheses, by share of weight."""
     first: dict[str, Offer] = {}
     weights: defaultdict[str | None, float] = defaultdict(float)
-    for reading, weight in rivals:
-        heard = heard_for(slot, reading, asked=False)
+    for rival in rivals:
+        heard = heard_for(slot, rival.reading, asked=False)
+        weight = rival.weight + repeated * rival.earlier_weight
         if heard is None:
             weights[None] += weight
-        elif heard not in refused:
+        elif weight and heard not in refused:
             first.setdefault(repr(heard.value), heard)
             weights[repr(heard.value)] += weight
     total = sum(weights.values())

@@ -29,6 +29,8 @@ class Vocabulary(Struct, frozen=True):
     phrases: dict[str, dict[str, str]]
     # By entity: the intents that carry it, with those that say little else first.
     carriers: dict[str, list[str]]
+    # Entities whose lookup table is complete, there being no pattern to match more.
+    closed: frozenset[str]
 
     @classmethod
     def learn(cls, data: TrainingData, language: str) -> "Vocabulary":
@@ -50,7 +52,11 @@ class Vocabulary(Struct, frozen=True):
             name: _with_synonyms(found, data.entity_synonyms) for name, found in said.items()
         }
         carriers = {name: [i for i, _ in share.most_common()] for name, share in shares.items()}
-        return cls(_VERSION, language, phrases, carriers)
+        tables, patterns = (
+            {entry["name"] for entry in entries}
+            for entries in (data.lookup_tables, data.regex_features)
+        )
+        return cls(_VERSION, language, phrases, carriers, frozenset(tables - patterns))
 
     def save(self, storage: ModelStorage, resource: Resource) -> None:
         with storage.write_to(resource) as folder:
@@ -74,6 +80,11 @@ class Vocabulary(Struct, frozen=True):
             if takes_words(slot) and not conventions.is_sensitive(slot.name)
         }
         return {slot: phrases for slot, phrases in found.items() if phrases}
+
+    def is_open(self, slot: Slot) -> bool:
+        """Whether an extractor may give the slot a value that no list holds."""
+        entities = {mapping["entity"] for mapping in entity_mappings(slot)}
+        return not isinstance(slot, CategoricalSlot) and bool(entities - self.closed)
 
     def answer_intents(self, slot: Slot) -> list[str]:
         """The intents that carry the slot's entity. The first is that of a bare answer."""
@@ -101,15 +112,6 @@ def _with_synonyms(said: list[str], synonyms: dict[str, Any]) -> dict[str, str]:
         if str(value).lower() in values:
             spelling.setdefault(str(phrase).lower(), str(phrase))
     return {phrase: meaning.get(lower, phrase) for lower, phrase in spelling.items()}
-
-
-def trained_domain(storage: ModelStorage) -> Domain:
-    """The model's domain. A component that asked Rasa for it would break `rasa train nlu`."""
-    try:
-        with storage.read_from(Resource("domain_provider")) as folder:
-            return Domain.from_path(folder)
-    except ValueError:  # A model of the NLU alone.
-        return Domain.empty()
 
 
 def find_slot(domain: Domain, name: str | None) -> Slot | None:
