@@ -16,7 +16,7 @@ CALLS_AT_ONCE = 5000
 
 def corpus_calls(corpora: Path, turns: int) -> Iterator[Json]:
     """DSTC2's ten-best calls, unlabelled and with fresh ids, until they hold this many turns."""
-    calls = []
+    calls: list[Json] = []
     for part in ("dev", "train"):
         with gzip.open(corpora / "dstc2" / f"{part}.jsonl.gz") as lines:
             calls += map(json.loads, lines)

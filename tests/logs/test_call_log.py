@@ -48,6 +48,12 @@ def test_other_spellings_of_an_nbest_list(tmp_path, turn):
     assert [one.text for one in only_turn(tmp_path, turn).nbest] == ["austin", "boston"]
 
 
+def test_confidence_is_a_score_and_null_text_is_silence(tmp_path):
+    turn = only_turn(tmp_path, {"nbest": [{"text": "austin", "confidence": 0.5}]})
+    assert turn.nbest == (Hypothesis("austin", 0.5),)
+    assert only_turn(tmp_path, {"text": None}).text == ""
+
+
 def test_a_prompt_may_be_plain_text_and_its_values_numbers(tmp_path):
     assert only_turn(tmp_path, {"text": "hi", "bot": "Hello"}).bot == Prompt("Hello")
     turn = only_turn(tmp_path, {"text": "hi", "bot": {"text": None, "values": {"adults": 2}}})

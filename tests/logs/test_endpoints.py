@@ -62,6 +62,12 @@ def test_a_wrong_password_is_reported_and_not_shown(scheme, driver):
     assert error.startswith(scheme) and "password" in error and "hunter2" not in error
 
 
+def test_a_password_that_breaks_the_address_is_not_shown():
+    pytest.importorskip("redis")
+    _, [error] = read(f"redis://:hunter2/secret@127.0.0.1:{servers.free_port()}")
+    assert "hunter2" not in error and "secret" not in error
+
+
 def test_a_missing_driver_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "pymongo", None)
     _, [error] = read(f"mongodb://127.0.0.1:{servers.free_port()}")

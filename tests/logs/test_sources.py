@@ -109,10 +109,18 @@ def test_a_bad_event_costs_only_itself(tmp_path):
     lines = [json.dumps(line) for line in interleaved(CALLS)]
     lines[:0] = ['ext": "the cut end of a line"}']
     lines.insert(5, '{"event": "user"}')
+    lines.insert(8, '{"event": "user", "sender_id": "c1", "text": 5}')
     (tmp_path / "log").write_text("\n".join(lines))
     calls, errors = read(tmp_path / "log")
     assert texts(calls) == HEARD
-    assert [error.split(": ")[0][-5:] for error in errors] == ["log:1", "log:6"]
+    assert [error.split(": ")[0][-5:] for error in errors] == ["log:1", "log:6", "log:9"]
+    assert "text: Expected `str" in errors[2]
+
+
+def test_a_bad_event_in_a_tracker_costs_only_itself(tmp_path):
+    tracker = {"sender_id": "c1", "events": [{"event": "slot"}, *events_of(CALLS[0])]}
+    calls, [error] = read(write_lines(tmp_path / "log", [tracker]))
+    assert texts(calls) == {"c1": HEARD["c1"]} and "log:1: events[0]: name" in error
 
 
 def test_a_cut_gzip_file_gives_what_it_holds_and_an_error(tmp_path):

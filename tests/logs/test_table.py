@@ -44,6 +44,13 @@ def test_every_column(table):
     assert (second.bot, second.nbest) == (None, (Hypothesis("Köln"), Hypothesis("Kiel")))
 
 
+@pytest.mark.parametrize("end", ["1008.5", "1,008.5", "1.008,5", "1 008,500", "１００８．５"])
+def test_numbers_and_slots_however_they_are_typed(table, end):
+    [call], _ = table(f"call;asks;text;start;end\nc;time;six;1;{end}\nc;Time.;six\0;;\n")
+    assert call.turns[0].seconds == 1007.5
+    assert [(turn.bot.asks, turn.text) for turn in call.turns] == [("time", "six")] * 2
+
+
 def test_the_bots_own_rows_become_the_next_prompt(table):
     [call], _ = table("call,speaker,text\nc,bot,Hello.\nc,bot,Where to?\nc,caller,Bonn\nc,bot,Bye")
     assert [(turn.bot.text, turn.text) for turn in call.turns] == [("Hello. Where to?", "Bonn")]
@@ -54,6 +61,8 @@ def test_the_bots_own_rows_become_the_next_prompt(table):
     [
         ("c,1,no, boston", "4 cells under 3 headings"),
         ("c,soon,boston", "start: expected a number"),
+        ('c,"1,250",boston', "start: '1,250' is ambiguous"),
+        ("Total,3,", "call 'Total': nothing is said"),
         (",1,boston", "call: the cell is empty"),
         ('c,1,"no" boston', "a quotation mark is out of place"),
         ("c,1,café", "the text is not UTF-8"),

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from sayagain.errors import InputError
 from sayagain.logs.call import Call, Truth
@@ -22,7 +22,7 @@ FORMAT_VERSION = 1
 
 class LoggedTurn(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     bot: Prompt | None = None
-    text: str | None = None
+    text: str | UnsetType = UNSET
     nbest: tuple[Hypothesis, ...] | None = None
     audio: str | None = None
     posteriors: Any = None
@@ -49,7 +49,8 @@ _ANY = msgspec.json.Decoder(dict[str, Any])
 def decode_call(json: str) -> LoggedCall:
     """One line of a call log. An error names the field; the caller adds the place."""
     try:
-        logged = parse(json, _PLAIN)
+        # A hypothesis's unknown keys raise no error, and this one is its score.
+        logged = _decode_loosely(json) if '"confidence"' in json else parse(json, _PLAIN)
     except InputError:
         logged = _decode_loosely(json)
     if logged.version not in (None, FORMAT_VERSION):
@@ -81,14 +82,20 @@ def _own_fields(turn: Any, index: int) -> Any:
         own["bot"] = _with_text_values(own["bot"])
     if isinstance(own.get("truth"), dict):
         own["truth"] = _with_text_values(own["truth"])
-    if isinstance(own.get("nbest"), list):
-        own["nbest"] = [{"text": one} if isinstance(one, str) else one for one in own["nbest"]]
+    if "text" in turn:
+        own.setdefault("text", "")  # Null: the recogniser heard nothing.
     try:
+        if isinstance(own.get("nbest"), list) and not all(map(_is_plain, own["nbest"])):
+            own["nbest"] = hypotheses({"nbest": own["nbest"]})
         own.setdefault("nbest", hypotheses(others) or None)
         own.setdefault("spoken", not is_keypad(others))
     except InputError as error:
         raise InputError(f"turns[{index}]: {error}") from None
     return own
+
+
+def _is_plain(hypothesis: Any) -> bool:
+    return isinstance(hypothesis, dict) and hypothesis.keys() <= {"text", "score"}
 
 
 def _with_text_values(fields: dict[str, Any]) -> dict[str, Any]:
@@ -145,7 +152,7 @@ def as_logged(call: Call) -> LoggedCall:
 
 
 def _build_turn(turn: LoggedTurn, index: int, language: str, sound: "Sound | None") -> Turn:
-    nbest = turn.nbest or (() if turn.text is None else (Hypothesis(turn.text),))
+    nbest = turn.nbest or (() if turn.text is UNSET else (Hypothesis(turn.text),))
     if not nbest and turn.nbest is None and not turn.audio and turn.posteriors is None:
         raise InputError("a turn needs one of text, nbest, audio or posteriors")
     for repeat in turn.truth.repeats if turn.truth else ():

@@ -76,7 +76,7 @@ def decode(
             logged.language = logged.language or conventions.language
             calls = [build_call(logged, raw.folder, listen, problems.append)]
         elif raw.format == "tracker":
-            calls = _tracker_calls(*tracker_events(record), conventions)
+            calls = _tracker_calls(*tracker_events(record, bad_events.append), conventions)
         else:
             calls = _tracker_calls(raw.id, gathered_events(raw, bad_events.append), conventions)
     except InputError as error:

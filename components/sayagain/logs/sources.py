@@ -22,7 +22,7 @@ from sayagain.logs.stores import read_store, sqlite_store, store_at
 from sayagain.logs.table import find_rows
 
 _HEAD_CHARACTERS = 1 << 16
-_SNIFFED_CHARACTERS = 512
+_NULS_OF_UTF16 = 0.2
 _URL = re.compile(r"[a-z][a-z0-9+]+://")
 # JSON may follow a few other lines: a banner, or the cut end of a rotated log.
 _JSON = re.compile(r'\s*(\{|\[\s*[{\]])|(.*\n){1,5}?\{\s*"')
@@ -94,7 +94,7 @@ class _Finder:
         if head.startswith("SQLite format 3\0"):
             if named or "CREATE TABLE events" in head:
                 yield from read_store(sqlite_store(Path(path)), self.on_error)
-        elif "\0" in head[:_SNIFFED_CHARACTERS]:
+        elif head.count("\0") > len(head) * _NULS_OF_UTF16:
             if must_be_log:
                 raise InputError(f"{name}: {NOT_UTF8}")
         elif named and (_ENDPOINTS.search(head) or path.endswith((".yml", ".yaml"))):

@@ -72,6 +72,10 @@ def driver(module: str) -> ModuleType:
 
 def _unreadable(store: Store, error: Exception) -> InputError:
     reason = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+    # A driver that cannot parse an address quotes it, in whole or in pieces.
+    if password := re.search(r"://[^:]*:(.+)@", store.url):
+        for piece in re.findall(r"[^/?#@:]{2,}", password[1]):
+            reason = reason.replace(piece, "***")
     return InputError(f"{store.name}: cannot read the tracker store: {reason}")
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 from msgspec import Struct
@@ -38,6 +39,7 @@ _NO_NUMBER = {"", "-", "na", "n/a", "#n/a", "nan", "none", "null"}
 _BOT = {"bot", "assistant", "system", "agent"}
 _CALLER = {"caller", "user", "customer", "human"}
 _LINES_BEFORE_HEADER = 20
+_THOUSANDS_OR_DECIMAL = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 
 
 class _Row(Struct, omit_defaults=True, gc=False):
@@ -56,17 +58,28 @@ class _Row(Struct, omit_defaults=True, gc=False):
     language: str | None = None
 
 
+class _Layout(Struct):
+    delimiter: str
+    width: int
+    columns: dict[str, int]
+    # Each slot as it was first typed, so that "Time" and "time" are one.
+    slots: dict[str, str] = {}
+
+    def slot(self, typed: str) -> str:
+        return self.slots.setdefault(_plain(typed) or typed, typed)
+
+
 _decode_row = msgspec.json.Decoder(_Row).decode
 
 
 def find_rows(lines: Iterator[str], name: str, folder: str, on_error: OnError) -> Iterator[RawCall]:
+    lines = (line.replace("\0", "") for line in lines)
     top = list(islice(lines, _LINES_BEFORE_HEADER))
     header_line, delimiter, header = _find_header(top, name)
-    columns = _columns(header, f"{name}:{header_line}")
+    layout = _Layout(delimiter, len(header), _columns(header, f"{name}:{header_line}"))
     calls = Gatherer("rows", folder)
-    rows = csv.reader(
-        chain(top[header_line:], lines), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+    body = chain(top[header_line:], lines)
+    rows = csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         line = header_line + rows.line_num + 1
         try:
@@ -75,7 +88,7 @@ def find_rows(lines: Iterator[str], name: str, folder: str, on_error: OnError) -
                 break
             cells = [cell.strip() for cell in cells]
             if any(cells) and cells != header:
-                call_id, json = _encode_row(cells, columns, len(header))
+                call_id, json = _encode_row(cells, layout)
                 calls.add(call_id, Record(name, line, json))
         except csv.Error as error:
             last = header_line + rows.line_num
@@ -87,7 +100,7 @@ def find_rows(lines: Iterator[str], name: str, folder: str, on_error: OnError) -
 
 
 def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.lower())
+    return re.sub(r"[\W_]", "", normalize("NFKC", heading).lower())
 
 
 def _find_header(top: list[str], name: str) -> tuple[int, str, list[str]]:
@@ -118,7 +131,8 @@ def _columns(header: list[str], place: str) -> dict[str, int]:
     return columns
 
 
-def _encode_row(cells: list[str], columns: dict[str, int], width: int) -> tuple[str, str]:
+def _encode_row(cells: list[str], layout: _Layout) -> tuple[str, str]:
+    columns, width = layout.columns, layout.width
     if any(cells[width:]):
         raise InputError(
             f"{len(cells)} cells under {width} headings; quote any text that holds the delimiter"
@@ -133,9 +147,11 @@ def _encode_row(cells: list[str], columns: dict[str, int], width: int) -> tuple[
         raise InputError("call: the cell is empty; every row needs its call's id")
     for column in _NUMBERS:
         if column in fields:
-            fields[column] = _number(fields[column], column)
+            fields[column] = _number(fields[column], column, layout.delimiter)
     if "values" in fields:
-        fields["values"] = _values(fields["values"])
+        fields["values"] = {layout.slot(slot): value for slot, value in _values(fields["values"])}
+    if "asks" in fields:
+        fields["asks"] = layout.slot(fields["asks"])
     if "speaker" in columns:
         speaker = fields.pop("speaker", "").lower()
         if speaker not in _BOT and speaker not in _CALLER:
@@ -148,12 +164,16 @@ def _encode_row(cells: list[str], columns: dict[str, int], width: int) -> tuple[
         raise InputError(NOT_UTF8) from None
 
 
-def _number(cell: str, column: str) -> float | None:
-    """Scores and seconds stay small, so a comma can only be a decimal one."""
+def _number(cell: str, column: str, delimiter: str) -> float | None:
     if cell.lower() in _NO_NUMBER:
         return None
+    digits = "".join(normalize("NFKC", cell).split()).replace("−", "-").removesuffix("%")
+    if delimiter == "," and _THOUSANDS_OR_DECIMAL.fullmatch(digits):
+        raise InputError(f"{column}: {cell!r} is ambiguous; write it without a comma")
+    if "," in digits and "." in digits:  # The first of the two groups the thousands.
+        digits = digits.replace(min(",.", key=digits.index), "")
     try:
-        number = float(cell.replace(",", ".").replace("−", "-").removesuffix("%"))
+        number = float(digits.replace(",", "."))
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
@@ -161,21 +181,23 @@ def _number(cell: str, column: str) -> float | None:
     return number / 100 if cell.endswith("%") else number
 
 
-def _values(cell: str) -> dict[str, str]:
+def _values(cell: str) -> list[tuple[str, str]]:
     pairs = [pair.partition("=") for pair in cell.split("|")]
     if not all(equals for _, equals, _ in pairs):
         raise InputError(f"values: expected slot=value|slot=value, got {cell!r}")
-    return {slot.strip(): value.strip() for slot, _, value in pairs}
+    return [(slot.strip(), value.strip()) for slot, _, value in pairs]
 
 
 def rows_as_call(raw: RawCall) -> LoggedCall:
     rows = [_decode_row(record.json) for record in raw.records]
+    if not any(row.text or row.nbest or row.audio or row.bot for row in rows):
+        raise InputError("nothing is said in it; is this a row of totals or notes?")
     if all(row.turn is not None for row in rows):
         rows.sort(key=lambda row: row.turn or 0)
     numbers = [row.turn for row in rows if row.turn is not None and not row.by_bot]
     if len(set(numbers)) < len(numbers):
         raise InputError(
-            f"turn: call {raw.id!r} has two rows with one number; "
+            "turn: two rows with one number; "
             "give each turn one row, with its other hypotheses under `nbest`"
         )
     turns: list[LoggedTurn] = []

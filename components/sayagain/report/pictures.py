@@ -39,7 +39,7 @@ def pictures(turns: Sequence[Turn], verdict: Verdict, scores: Scores) -> list[Pi
     drawn = []
     pairs = list(product(_hypotheses(earlier), _hypotheses(later)))
     if pairs:
-        a, b = max(pairs, key=lambda pair: _match_score(*pair, scores))
+        a, b = max(pairs, key=lambda pair: _match_score(pair[0], pair[1], scores))
         drawn.append(_phones(a, b, scores))
     match = verdict.match
     if earlier.sound and later.sound and match and match.earlier_span and match.span:

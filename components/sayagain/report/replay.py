@@ -8,8 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from rich.console import Console
-
 from sayagain.errors import InputError
 from sayagain.logs.batches import in_batches, map_batches
 from sayagain.logs.records import RawCall
@@ -84,7 +82,7 @@ def replay(
 
             write_page(html_file, tally, showcase.calls(), settings, progress.problems)
     if outputs.summary:
-        print_summary(tally, Console(), outputs.top)
+        print_summary(tally, outputs.top)
     if outputs.export:
         from sayagain.report.export import export_tests
 

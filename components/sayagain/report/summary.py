@@ -1,6 +1,8 @@
 """The terminal summary: what to fix first."""
 
+import io
 import re
+import sys
 from collections.abc import Iterable, Sequence
 
 from rich.console import Console
@@ -21,7 +23,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def print_summary(tally: Tally, console: Console, top: int) -> None:
+def print_summary(tally: Tally, top: int) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    console = Console()
     console.print(
         f"[bold]{tally.repeats / tally.turns:.1%} of turns are repeats[/]: "
         f"{tally.repeats:,} of {counted(tally.turns, 'turn')}, "
