@@ -1,5 +1,6 @@
 """The frame kernels against slow references that say plainly what they should compute."""
 
+from collections import defaultdict
 from functools import cache
 from itertools import pairwise
 
@@ -17,24 +18,22 @@ def unit_rows(rng, count, features, density=1.0):
 
 def best_local_score(a, b, toll, bend):
     gain = a.astype(float) @ b.T - toll
-    # The best path that ends in each cell. One that has lost all it gained is abandoned.
-    ending = {}
+    # The best path that ends in each cell. One that has lost all it gained starts afresh.
+    ending = defaultdict(float)
     for i, j in np.ndindex(gain.shape):
-        options = [gain[i, j]]
-        if (i - 1, j - 1) in ending:
-            options.append(ending[i - 1, j - 1] + gain[i, j])
-        if (i - 1, j - 2) in ending:
+        options = [0, ending[i - 1, j - 1] + gain[i, j]]
+        if j:
             options.append(ending[i - 1, j - 2] + (gain[i, j - 1] + gain[i, j]) / 2 - bend)
-        if (i - 2, j - 1) in ending:
+        if i:
             options.append(ending[i - 2, j - 1] + gain[i - 1, j] + gain[i, j] - bend)
-        if max(options) > 0:
-            ending[i, j] = max(options)
-    return max(ending.values(), default=0)
+        ending[i, j] = max(options)
+    return max(ending.values())
 
 
 def score_of_path(path, a, b, toll, bend):
     gain = a.astype(float) @ b.T - toll
-    total = gain[path.rows[0], path.columns[0]]
+    row, column = path.rows[0], path.columns[0]
+    total = max(gain[row, column], gain[row, max(column - 1, 0) : column + 1].mean() - bend)
     for row, (before, column) in zip(path.rows[1:], pairwise(path.columns), strict=True):
         total += gain[row, min(before + 1, column) : column + 1].mean()
         total -= bend * (column - before != 1)

@@ -10,7 +10,6 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-import parselmouth
 import soundfile
 import soxr
 from numpy.typing import NDArray
@@ -19,6 +18,7 @@ from pocketsphinx import Decoder
 from sayagain.speech.spectra import HOP, RATE
 from training.phones.espeak import Espeak
 from training.phones.inventory import PHONES, STATES, Clip
+from training.phones.pitch import periods, repitched
 from training.phones.sources import (
     PROMPT_LANGUAGES,
     Recording,
@@ -39,7 +39,9 @@ class Aligner:
 
     def __init__(self, espeak: Espeak) -> None:
         self._espeak = espeak
-        self._decoder = Decoder(lm=None, bestpath=False, loglevel="FATAL", beam=1e-70, wbeam=1e-60)
+        self._decoder = Decoder(
+            lm=None, ds=2, bestpath=False, loglevel="FATAL", beam=1e-70, wbeam=1e-60
+        )
 
     def vocabulary(self) -> list[str]:
         lines = Path(self._decoder.config["dict"]).read_text().splitlines()
@@ -88,21 +90,15 @@ class Aligner:
         self._decoder.end_utt()
 
 
-def repitched(samples: NDArray[np.int16], rng: np.random.Generator) -> list[NDArray[np.int16]]:
-    """The clip as it is, raised as in a shout, and at any pitch. Formants and times stay."""
-    sound = parselmouth.Sound(samples / 32768, RATE)
-    pitch = sound.to_pitch(0.02, 70, 500)
-    voices = [samples]
-    if pitch.count_voiced_frames() > 3:
-        for median in (rng.uniform(220, 380), np.exp(rng.uniform(np.log(85), np.log(260)))):
-            spread = rng.uniform(0.7, 1.5)
-            try:
-                new = parselmouth.praat.call([sound, pitch], "Change gender", 1, median, spread, 1)
-            except parselmouth.PraatError:
-                continue
-            values = np.resize(new.values[0], len(samples))
-            voices.append((values * 32000 / max(1, np.abs(values).max())).astype(np.int16))
-    return voices
+def voices_of(samples: NDArray[np.int16], rng: np.random.Generator) -> list[NDArray[np.int16]]:
+    """The clip as it is, raised as in a shout, and at any pitch."""
+    floats = samples.astype(np.float32)
+    track = periods(floats)
+    if np.count_nonzero(track) < 6:
+        return [samples]
+    pitches = rng.uniform(220, 380), np.exp(rng.uniform(np.log(85), np.log(260)))
+    moved = [repitched(floats, track, hertz) for hertz in pitches]
+    return [samples, *((voice * 32000 / np.abs(voice).max()).astype(np.int16) for voice in moved)]
 
 
 def recorded_clips(
@@ -120,7 +116,7 @@ def recorded_clips(
             if len(speech) >= 15:
                 start = max(frames[0], speech[0] - _MARGIN)
                 end = min(frames[-1], speech[-1] + _MARGIN) + 1
-                voices = repitched(samples[start * HOP : end * HOP], rng)
+                voices = voices_of(samples[start * HOP : end * HOP], rng)
                 yield Clip(recording.source, voices, labels[start:end])
 
 

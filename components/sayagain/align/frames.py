@@ -14,9 +14,10 @@ from sayagain.jit import kernel
 
 Floats = NDArray[np.float32]
 
-_START, _DIAGONAL, _TWO_COLUMNS, _TWO_ROWS = range(4)
+_OFF_PATH, _DIAGONAL, _TWO_COLUMNS, _TWO_ROWS = range(4)
 # Rows are padded on the left, for the steps that reach back.
 _PAD = 2
+_BLOCK = 3
 
 
 class Alignment(NamedTuple):
@@ -42,28 +43,31 @@ def _align(
     a: Floats, b: Floats, toll: np.float32, bend: np.float32
 ) -> tuple[float, NDArray[np.int64], NDArray[np.int64], Floats]:
     # Whole vectors of columns, with no remainder to finish one by one.
-    width = (len(b) + 31) // 32 * 32
+    width = len(b) // 16 * 16 + 16
     features = np.zeros((b.shape[1], width), np.float32)
     for j in range(len(b)):
         for feature in range(b.shape[1]):
             features[feature, j] = b[j, feature]
     tolls = np.full(width, np.float32(1e9))
     tolls[: len(b)] = toll
-    gains = np.full((2, _PAD + width), np.float32(-1e9))
+    # The gains of one block of rows, after those of the last row of the block before.
+    gains = np.full((1 + _BLOCK, _PAD + width), np.float32(-1e9))
     scores = np.zeros((3, _PAD + width), np.float32)
     steps = np.empty((len(a), width), np.uint8)
-    used = np.zeros(a.shape[1] + 3, np.int64)
+    used = np.zeros(a.shape[1] + 4, np.uint64)
+    weights = np.zeros((a.shape[1] + 4, _BLOCK), np.float32)
 
-    best, row, column = np.float32(0), -1, -1
+    best, row, best_row = np.float32(0), -1, np.zeros(width, np.float32)
     for i in range(len(a)):
-        _gains(a[i], features, tolls, used, gains[i % 2, _PAD:])
-        now = scores[i % 3]
-        above, two_above = scores[(i + 2) % 3], scores[(i + 1) % 3]
-        _advance(gains[i % 2], gains[1 - i % 2], above, two_above, bend, now, steps[i])
-        if _count_above(now, best):
-            column = _place_of_peak(now)
-            best, row, column = now[column], i, column - _PAD
-    rows, columns = _trace(steps, row, column)
+        if i % _BLOCK == 0:
+            count = _gather(a, i, used, weights)
+            _fill_gains(count, used, weights, features, tolls, gains)
+        peak = _advance(i, gains, bend, scores, steps)
+        if peak > best:
+            best, row = peak, i
+            for j in range(width):
+                best_row[j] = scores[i % 3, _PAD + j]
+    rows, columns = _trace(steps, row, np.argmax(best_row))
     similarity = np.zeros(len(rows), np.float32)
     for k in range(len(rows)):
         for feature in range(a.shape[1]):
@@ -72,71 +76,73 @@ def _align(
 
 
 @kernel
-def _gains(
-    frame: Floats, features: Floats, tolls: Floats, used: NDArray[np.int64], out: Floats
-) -> None:
-    """One row of the gain matrix. Stored posteriors are sparse, so zeros are skipped."""
+def _gather(a: Floats, first: int, used: NDArray[np.uint64], weights: Floats) -> int:
+    """List the features that a block of rows uses: stored posteriors are sparse."""
     count = 0
-    for feature in range(len(frame)):
-        used[count] = feature
-        count += frame[feature] != 0
-    for j in range(len(out)):
-        out[j] = -tolls[j]
-    for k in range(0, count - 3, 4):
-        w0, w1, w2, w3 = frame[used[k]], frame[used[k + 1]], frame[used[k + 2]], frame[used[k + 3]]
-        f0, f1 = features[used[k]], features[used[k + 1]]
-        f2, f3 = features[used[k + 2]], features[used[k + 3]]
-        for j in range(len(out)):
-            out[j] += w0 * f0[j] + w1 * f1[j] + w2 * f2[j] + w3 * f3[j]
-    for k in range(count // 4 * 4, count):
-        w0, f0 = frame[used[k]], features[used[k]]
-        for j in range(len(out)):
-            out[j] += w0 * f0[j]
-
-
-@kernel
-def _advance(
-    gains: Floats,
-    gains_above: Floats,
-    above: Floats,
-    two_above: Floats,
-    bend: np.float32,
-    now: Floats,
-    steps: NDArray[np.uint8],
-) -> None:
-    zero, half = np.float32(0), np.float32(0.5)
-    for j in range(len(steps)):
-        gain = gains[j + 2]
-        score = above[j + 1] + gain
-        step = np.int32(_DIAGONAL) if above[j + 1] > zero else np.int32(_START)
-        wide = above[j] + half * (gains[j + 1] + gain) - bend
-        if (wide > score) & (above[j] > zero):
-            score, step = wide, np.int32(_TWO_COLUMNS)
-        tall = two_above[j + 1] + gains_above[j + 2] + gain - bend
-        if (tall > score) & (two_above[j + 1] > zero):
-            score, step = tall, np.int32(_TWO_ROWS)
-        now[j + 2] = score if score > zero else zero
-        steps[j] = step
-
-
-@kernel
-def _count_above(scores: Floats, best: np.float32) -> int:
-    count = np.int32(0)
-    for j in range(len(scores)):
-        count = np.int32(count + (scores[j] > best))
+    for feature in range(a.shape[1]):
+        used[count], needed = feature, False
+        for row in range(_BLOCK):
+            weights[count, row] = a[min(first + row, len(a) - 1), feature]
+            needed |= weights[count, row] != 0
+        count += needed
+    for spare in range(count, count + 3):
+        for row in range(_BLOCK):
+            weights[spare, row] = 0
     return count
 
 
 @kernel
-def _place_of_peak(scores: Floats) -> int:
-    # Scores are never negative, so their bits order as integers, whose maximum vectorises.
-    bits = scores.view(np.int32)
-    peak, place = np.int32(0), np.int32(len(bits))
-    for j in range(len(bits)):
-        peak = max(peak, bits[j])
-    for j in range(len(bits)):
-        place = min(place, np.int32(j) if bits[j] == peak else np.int32(len(bits)))
-    return place
+def _fill_gains(
+    count: int,
+    used: NDArray[np.uint64],
+    weights: Floats,
+    features: Floats,
+    tolls: Floats,
+    gains: Floats,
+) -> None:
+    for j in range(len(tolls)):
+        gains[0, _PAD + j] = gains[3, _PAD + j]
+        gains[1, _PAD + j] = gains[2, _PAD + j] = gains[3, _PAD + j] = -tolls[j]
+    # Three rows by four features: twelve weights and four loads fill the vector registers.
+    for k in range(0, count, 4):
+        f0, f1, f2, f3 = used[k], used[k + 1], used[k + 2], used[k + 3]
+        u0, u1, u2, u3 = weights[k, 0], weights[k + 1, 0], weights[k + 2, 0], weights[k + 3, 0]
+        v0, v1, v2, v3 = weights[k, 1], weights[k + 1, 1], weights[k + 2, 1], weights[k + 3, 1]
+        w0, w1, w2, w3 = weights[k, 2], weights[k + 1, 2], weights[k + 2, 2], weights[k + 3, 2]
+        for j in range(len(tolls)):
+            x0, x1, x2, x3 = features[f0, j], features[f1, j], features[f2, j], features[f3, j]
+            gains[1, _PAD + j] += u0 * x0 + u1 * x1 + u2 * x2 + u3 * x3
+            gains[2, _PAD + j] += v0 * x0 + v1 * x1 + v2 * x2 + v3 * x3
+            gains[3, _PAD + j] += w0 * x0 + w1 * x1 + w2 * x2 + w3 * x3
+
+
+@kernel
+def _advance(
+    i: int,
+    gains: Floats,
+    bend: np.float32,
+    scores: Floats,
+    steps: NDArray[np.uint8],
+) -> np.float32:
+    """Score row `i`, and give its best score."""
+    zero, half = np.float32(0), np.float32(0.5)
+    here, now, above, two_above = i % _BLOCK + 1, i % 3, (i + 2) % 3, (i + 1) % 3
+    peak = np.int32(0)
+    for j in range(steps.shape[1]):
+        gain = gains[here, j + 2]
+        score, step = scores[above, j + 1] + gain, np.int32(_DIAGONAL)
+        wide = scores[above, j] + half * (gains[here, j + 1] + gain) - bend
+        if wide > score:
+            score, step = wide, np.int32(_TWO_COLUMNS)
+        tall = scores[two_above, j + 1] + gains[here - 1, j + 2] + gain - bend
+        if tall > score:
+            score, step = tall, np.int32(_TWO_ROWS)
+        if not score > zero:
+            score, step = zero, np.int32(_OFF_PATH)
+        scores[now, j + 2], steps[i, j] = score, step
+        # Scores are never negative, so their bits order as integers, whose maximum vectorises.
+        peak = max(peak, np.float32(score).view(np.int32))
+    return np.int32(peak).view(np.float32)
 
 
 @kernel
@@ -145,12 +151,10 @@ def _trace(
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     columns = np.empty(row + 1, np.int64)
     end = row + 1
-    while row >= 0:
+    while row >= 0 and column >= 0 and steps[row, column] != _OFF_PATH:
         step = steps[row, column]
         columns[row] = column
         row -= 1
-        if step == _START:
-            break
         if step == _TWO_ROWS:
             columns[row] = column
             row -= 1
