@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from importlib.util import find_spec
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -97,4 +98,6 @@ def _cluster(address: str) -> Iterator[tuple[_Submit, int]]:
         return client.submit(lambda: function(batch), pure=False)
 
     with client:
+        if not all(client.run(lambda: find_spec("sayagain") is not None).values()):
+            raise InputError(f"sayagain is not installed on every worker of {address}")
         yield submit, max(sum(client.nthreads().values()), 2)

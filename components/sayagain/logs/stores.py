@@ -113,7 +113,8 @@ def _read_only_engine(sql: ModuleType, store: Store) -> Any:
         options["connect_args"] = {"connect_timeout": _CONNECT_SECONDS}
         if schema := os.environ.get("POSTGRESQL_SCHEMA"):
             options["connect_args"]["options"] = f"-csearch_path={schema}"
-    return sql.create_engine(store.url, **options)
+    # Rasa's driver, which is no longer the default in SQLAlchemy 2.1.
+    return sql.create_engine(re.sub("^postgresql:", "postgresql+psycopg2:", store.url), **options)
 
 
 def _read_redis(store: Store) -> Iterator[RawCall]:
