@@ -5,8 +5,12 @@ import sys
 import typer
 
 from sayagain.cli.demo import demo
+from sayagain.cli.evaluate import evaluate
+from sayagain.cli.fit import fit
 from sayagain.cli.init import init
 from sayagain.cli.replay import replay
+from sayagain.cli.serve import serve
+from sayagain.cli.test import test
 from sayagain.errors import InputError
 
 app = typer.Typer(
@@ -19,6 +23,10 @@ app = typer.Typer(
 app.command()(demo)
 app.command()(init)
 app.command()(replay)
+app.command()(test)
+app.command()(serve)
+app.command()(evaluate)
+app.command()(fit)
 
 
 def main() -> None:

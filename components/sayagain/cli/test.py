@@ -1,0 +1,82 @@
+"""`sayagain test`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+_Paths = Annotated[
+    list[Path], Argument(metavar="PATH...", help="Test files, or folders with *.calls.yml files.")
+]
+
+
+def test(
+    paths: _Paths,
+    bot: Annotated[
+        Path | None, Option(help="The bot's folder. Default: the one that the test lies in.")
+    ] = None,
+    model: Annotated[
+        Path | None, Option(help="A trained model, or a folder of them. Default: train the bot.")
+    ] = None,
+    actions: Annotated[
+        str | None,
+        Option(metavar="URL", help="An action server. Default: run the bot's actions in process."),
+    ] = None,
+    server: Annotated[
+        str | None,
+        Option(metavar="URL", help="Test a running Rasa server. Its token goes in RASA_TOKEN."),
+    ] = None,
+    only: Annotated[
+        str, Option("--only", "-k", metavar="TEXT", help="Run the calls whose name contains this.")
+    ] = "",
+    junit: Annotated[Path | None, Option(help="Write JUnit XML to this file.")] = None,
+    mishear: Annotated[
+        int, Option(min=0, metavar="N", help="Also run N misheard versions of each clean call.")
+    ] = 0,
+    seed: Annotated[int, Option(help="The same seed gives the same errors.")] = 0,
+    error_rate: Annotated[
+        float, Option(min=0, max=1, help="The chance that a turn is misheard.")
+    ] = 0.2,
+    min_share: Annotated[
+        float, Option(min=0, max=1, help="Fail if a smaller share of them reach their goal.")
+    ] = 0.0,
+    compare: Annotated[
+        bool, Option("--compare", help="Run the misheard calls without sayagain too.")
+    ] = False,
+) -> None:
+    """Run conversation tests against a bot.
+
+    Exits with 1 if a test failed, and with 2 if one could not be run.
+    """
+    import asyncio
+    from contextlib import nullcontext
+    from dataclasses import replace
+
+    from sayagain.errors import InputError
+    from sayagain.report.whole_file import whole_file
+    from sayagain.testing.files import find_files
+    from sayagain.testing.junit import junit_xml
+    from sayagain.testing.misheard import Noise
+    from sayagain.testing.run import Run
+    from sayagain.testing.target import Target
+
+    if (compare or min_share) and not mishear:
+        raise InputError("--compare and --min-share are about misheard calls: add --mishear N")
+    files = find_files(paths)
+    if junit and junit.resolve() in map(Path.resolve, files):
+        raise InputError(f"{junit}: the JUnit report would overwrite a test")
+    token = os.environ.get("RASA_TOKEN")
+    target = Target(bot=bot, model=model, actions=actions, server=server, token=token)
+    run = Run(
+        target,
+        noise=Noise(calls=mishear, seed=seed, error_rate=error_rate) if mishear else None,
+        least_share=min_share,
+        stock=replace(target, stock=True) if compare else None,
+    )
+    with whole_file(junit) if junit else nullcontext() as report:
+        asyncio.run(run.all(files, only))
+        if report:
+            report.write(junit_xml(run.results))
+    raise typer.Exit(run.exit_code)

@@ -1,0 +1,51 @@
+"""A bot under test that runs in this process, custom actions included."""
+
+import logging
+import sys
+from contextvars import ContextVar
+from pathlib import Path
+
+from sayagain.errors import InputError
+from sayagain.rasa.bot import Bot
+from sayagain.repair.grammar import Grammar
+from sayagain.testing.message import Message
+from sayagain.testing.outcome import Outcome
+
+
+class LocalBot:
+    def __init__(self, model: Path, folder: Path, actions: str | None) -> None:
+        # As under `rasa run` in that folder, the bot's own components can be imported.
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))
+        has_package = (folder / "actions").is_dir() or (folder / "actions.py").is_file()
+        try:
+            self._bot = Bot(model, actions or (folder if has_package else None))
+        except Exception as error:  # The bot's own code is imported here, and may raise anything.
+            raise InputError(f"cannot load the bot: {type(error).__name__}: {error}") from error
+        self._slot_names = tuple(slot.name for slot in self._bot.agent.domain.slots)
+
+    async def send(self, sender: str, message: Message) -> Outcome:
+        errors: list[str] = []
+        _errors.set(errors)
+        reply = await self._bot.say(sender, message.text, message.metadata)
+        grammar = await self._grammar(sender)
+        return Outcome(
+            reply.messages, reply.events, reply.slots, self._slot_names, grammar, tuple(errors)
+        )
+
+    async def _grammar(self, sender: str) -> Grammar | None:
+        return None
+
+
+class _ErrorLog(logging.Handler):
+    """Rasa answers as if nothing had happened when an action raises. Only its log tells."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (errors := _errors.get(None)) is not None:
+            errors.append(self.format(record))
+
+
+# Calls may run side by side, so each task has a list of its own.
+_errors: ContextVar[list[str]] = ContextVar("errors")
+for _name in "rasa", "rasa_sdk", "sayagain":
+    logging.getLogger(_name).addHandler(_ErrorLog(logging.ERROR))

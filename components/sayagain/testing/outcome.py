@@ -1,0 +1,31 @@
+"""What came of one turn."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sayagain.errors import InputError
+from sayagain.rasa.bot import Reply
+from sayagain.repair.grammar import Grammar
+
+
+class NoAnswer(InputError):
+    """The server cannot be tested at all, so there is no point in trying further calls."""
+
+
+@dataclass(frozen=True)
+class Outcome(Reply):
+    """A reply, with the grammar for the next turn and the errors that the bot logged."""
+
+    slot_names: tuple[str, ...] = ()
+    grammar: Grammar | None = None
+    errors: tuple[str, ...] = ()
+
+    @property
+    def utterances(self) -> list[tuple[str | None, str]]:
+        """Each thing that the bot said: the response's name, if it has one, and the text."""
+        said = (event for event in self.events if event["event"] == "bot")
+        return [(_response(event), event.get("text") or "") for event in said]
+
+
+def _response(event: dict[str, Any]) -> str | None:
+    return (event.get("metadata") or {}).get("utter_action")

@@ -1,0 +1,83 @@
+"""YAML as plain data that remembers its lines. `no`, `007` and `7:30` stay text."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+
+from sayagain.errors import InputError
+
+Place = tuple[str | int, ...]
+
+MAX_BYTES = 5_000_000
+# A few aliases of aliases can stand for billions of values.
+MAX_VALUES = 500_000
+_NULLS = ("", "~", "null", "Null", "NULL")
+
+
+class Document:
+    """`lines` has the line of every key and entry. Under the key `typed`, JSON's types apply."""
+
+    def __init__(self, path: Path, typed: str) -> None:
+        self.path = path
+        self.lines: dict[Place, int] = {(): 1}
+        self._typed = typed
+        try:
+            if path.stat().st_size > MAX_BYTES:
+                raise InputError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
+            root = YAML(typ="base", pure=True).compose(path.read_bytes())
+            self.data = None if root is None else self._plain(root, ())
+        except OSError as error:
+            raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+        except RecursionError:
+            raise InputError(f"{path}: nested too deeply") from None
+        except YAMLError as error:
+            raise InputError(_malformed(path, error)) from None
+
+    def error(self, place: Place, problem: str) -> InputError:
+        while place not in self.lines:
+            place = place[:-1]
+        return InputError(f"{self.path}:{self.lines[place]}: {problem}")
+
+    def _plain(self, node: Node, place: Place) -> Any:
+        if len(self.lines) > MAX_VALUES:
+            raise InputError(f"{self.path}: more than the limit of {MAX_VALUES:,} values")
+        if isinstance(node, MappingNode):
+            return self._mapping(node, place)
+        if isinstance(node, SequenceNode):
+            for index, entry in enumerate(node.value):
+                self.lines[(*place, index)] = entry.start_mark.line + 1
+            return [self._plain(entry, (*place, index)) for index, entry in enumerate(node.value)]
+        if not node.style:
+            if node.value in _NULLS:
+                return None
+            if self._typed in place:
+                with suppress(ValueError):
+                    return json.loads(node.value)
+        return node.value
+
+    def _mapping(self, node: MappingNode, place: Place) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key, value in node.value:
+            name, line = key.value, key.start_mark.line + 1
+            if not isinstance(name, str):
+                raise InputError(f"{self.path}:{line}: a key must be plain text")
+            if name in own:
+                raise InputError(f"{self.path}:{line}: `{name}` is given twice")
+            if name == "<<" and isinstance(value, MappingNode):
+                merged |= self._mapping(value, place)
+            else:
+                self.lines[(*place, name)] = line
+                own[name] = self._plain(value, (*place, name))
+        return merged | own
+
+
+def _malformed(path: Path, error: YAMLError) -> str:
+    if mark := getattr(error, "problem_mark", None):
+        problem = " ".join(filter(None, (getattr(error, key) for key in ("context", "problem"))))
+        return f"{path}:{mark.line + 1}: malformed YAML: {problem}"
+    return f"{path}: this is not plain UTF-8 text: {str(error).splitlines()[0]}"
