@@ -14,7 +14,7 @@ from sayagain.speech.spectra import RATE, Floats
 
 # Raw telephone audio has no header, so its encoding is named, or given by the file's suffix.
 _RAW_ENCODINGS = {"mulaw": "ULAW", "alaw": "ALAW"}
-_RAW_SUFFIXES = {
+RAW_SUFFIXES = {
     **dict.fromkeys((".ulaw", ".mulaw", ".ul", ".mu", ".pcmu"), "mulaw"),
     **dict.fromkeys((".alaw", ".al", ".pcma"), "alaw"),
 }
@@ -26,7 +26,7 @@ def read_audio(audio: bytes | Path, rate: int = RATE, encoding: str | None = Non
     """WAV, FLAC, Ogg or MP3, or 8 kHz raw `mulaw` or `alaw`, as mono samples at `rate`."""
     name = str(audio) if isinstance(audio, Path) else "the audio"
     if isinstance(audio, Path):
-        encoding = encoding or _RAW_SUFFIXES.get(audio.suffix.lower())
+        encoding = encoding or RAW_SUFFIXES.get(audio.suffix.lower())
     try:
         with audio.open("rb") if isinstance(audio, Path) else io.BytesIO(audio) as stream:
             if not stream.read(1):

@@ -11,8 +11,8 @@ from sayagain.speech.models import PhoneNet, WaveformModel
 from sayagain.speech.sound import Sound
 from sayagain.speech.spectra import Floats
 
-# In dB of full scale. The smallest step of µ-law is at -72.
-_INAUDIBLE = -70
+# 70 dB below full scale, about the smallest step of µ-law.
+_AUDIBLE = 1e-7
 
 
 class FrontEnd:
@@ -35,8 +35,8 @@ class FrontEnd:
         """The sound of mono samples between -1 and 1."""
         model = self._model
         samples = resample(np.asarray(samples, np.float32), rate, model.rate)
-        level = _level(samples, model.rate)
-        if level <= _INAUDIBLE:
+        level = _speech_level(samples, model.rate)
+        if level is None:
             silence = np.zeros((len(samples) * 100 // model.rate, len(model.phones)))
             return Sound.from_posteriors(silence, 100, model.phones)
         # Floating-point files are saved on all sorts of scales.
@@ -45,7 +45,8 @@ class FrontEnd:
 
     def warm_up(self) -> None:
         """Load the model and run it once. Raises InputError if it cannot be used."""
-        self.hear(np.random.default_rng(0).uniform(-0.1, 0.1, 8000).astype(np.float32), 8000)
+        swell = np.linspace(0, 1, 8000, dtype=np.float32)
+        self.hear(swell * np.sin(1000 * swell), 8000)
 
     @property
     def _model(self) -> PhoneNet | WaveformModel:
@@ -55,11 +56,13 @@ class FrontEnd:
             return self._loaded
 
 
-def _level(samples: Floats, rate: int) -> float:
-    """The loudness of the loudest fifth of a second, or -inf if no three frames make a sound."""
+def _speech_level(samples: Floats, rate: int) -> float | None:
+    """The level of the loudest fifth of a second, or None if nothing in the clip can be speech."""
     width = rate // 50
     frames = samples[: len(samples) // width * width].reshape(-1, width)
-    loudest = np.sort(frames.var(axis=1, dtype=np.float64))[-10:]
-    if len(loudest) < 3 or loudest[-3] == 0:
-        return -math.inf
-    return 10 * math.log10(loudest.mean())
+    powers = np.sort(frames.var(axis=1, dtype=np.float64))
+    # Speech rises above its background for 100 ms or more. A click is too brief; hiss, a tone
+    # and a saturated line never rise.
+    if len(powers) < 5 or powers[-5] < max(_AUDIBLE, 2 * powers[len(powers) // 20]):
+        return None
+    return 10 * math.log10(powers[-10:].mean())

@@ -72,7 +72,7 @@ def _probabilities(frames: ArrayLike, phones: Sequence[str] | None) -> Floats:
     try:
         with np.errstate(over="ignore"):
             matrix = np.array(frames, np.float32)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError("posteriors must be rows of numbers, all of one length") from error
     if matrix.shape == (0,):
         matrix = matrix.reshape(0, len(phones) if phones else 2)

@@ -1,0 +1,182 @@
+"""Every acoustic method alone on wuw2, clean and degraded, and in an unheard language.
+
+python -m benchmarks.acoustic CORPORA [--share /usr/share] [--speech-model FOLDER] [--every N]
+
+Each method's threshold is the one with the best F1 on clean wuw2 train pairs.
+"""
+
+import argparse
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import librosa
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.audio_turn import wav
+from benchmarks.lopes import total_repeats
+from sayagain import Detector, Turn
+from sayagain.logs.read import read_calls
+from sayagain.model.metrics import best_threshold
+from sayagain.speech.audio import read_audio
+from sayagain.speech.baselines import Baseline, Heard, sound_baselines
+from sayagain.speech.evidence import SOUND_FEATURES, compare
+from sayagain.speech.frontend import FrontEnd
+from sayagain.speech.sound import Sound
+from sayagain.speech.spectra import RATE, Floats
+from sayagain.verdict import Span
+from training.phones.sources import prompt_recordings
+
+Change = Callable[[Floats], Floats]
+_RNG = np.random.default_rng(0)
+_TRAIN_PAIRS = 1000
+
+
+class Pair(NamedTuple):
+    earlier: Path
+    later: Path
+    repeat: bool
+    span: Span | None = None
+
+
+def keyword_pairs(log: Path) -> list[Pair]:
+    pairs = []
+    for call in read_calls([log], listen=None):
+        (earlier, later), (first, second) = call.audio, call.truth
+        if earlier and later and first and second:
+            pairs.append(Pair(earlier, later, bool(second.repeats), first.span))
+    return pairs
+
+
+def italian_pairs(share: Path) -> list[Pair]:
+    """A prompt of a word or two, after a sentence that holds it and three that share no word."""
+    prompts = list(prompt_recordings(share, "it"))
+    sentences = [prompt for prompt in prompts if 4 <= len(prompt.words) <= 12]
+    rng = np.random.default_rng(0)
+    pairs = []
+    for short in prompts:
+        phrase = " ".join(short.words)
+        holding = [s for s in sentences if f" {phrase} " in f" {' '.join(s.words)} "]
+        if len(short.words) <= 2 and len(phrase) >= 6 and holding:
+            others = [s for s in sentences if not set(s.words) & set(short.words)]
+            for group, count in ((holding, 1), (others, 3)):
+                chosen = [group[i] for i in rng.integers(len(group), size=count)]
+                pairs += [Pair(s.path, short.path, group is holding) for s in chosen]
+    return pairs
+
+
+def unchanged(samples: Floats) -> Floats:
+    return samples
+
+
+def noisy(samples: Floats) -> Floats:
+    """White noise 10 dB below the clip's mean power."""
+    return samples + _RNG.normal(0, samples.std() / 10**0.5, len(samples)).astype(np.float32)
+
+
+def slowed(samples: Floats) -> Floats:
+    """Half as long again, by a phase vocoder, which the net's training does not use."""
+    return librosa.effects.time_stretch(samples, rate=1 / 1.5, n_fft=256)
+
+
+def shouted(samples: Floats) -> Floats:
+    """Pitch and formants up by three semitones, a brighter spectrum, and an overloaded line."""
+    raised = librosa.effects.pitch_shift(samples, sr=RATE, n_steps=3, n_fft=256)
+    bright = np.convolve(raised, [1, -0.7]).astype(np.float32)
+    return np.clip(4 * bright / np.abs(bright).max(), -1, 1)
+
+
+# What happens to the earlier turn, and to the later.
+CONDITIONS: dict[str, tuple[Change, Change]] = {
+    "Clean": (unchanged, unchanged),
+    "Noise": (noisy, noisy),
+    "Slow": (unchanged, slowed),
+    "Shouted": (unchanged, shouted),
+}
+
+
+class Listener:
+    def __init__(self, front_end: FrontEnd) -> None:
+        self._front_end = front_end
+        self.heard = cache(self._hear)
+
+    def _hear(self, path: Path, change: Change) -> Heard:
+        audio = wav(change(read_audio(path)))
+        return Heard(self._front_end.listen(audio), audio)
+
+    def sounds(self, pair: Pair) -> tuple[Sound, Sound]:
+        earlier, later = (self.heard(path, unchanged).sound for path in pair[:2])
+        assert earlier and later
+        return earlier, later
+
+    def scores(self, method: Baseline, pairs: list[Pair], condition: str) -> NDArray[np.float64]:
+        first, second = CONDITIONS[condition]
+        scores = [method(self.heard(p.earlier, first), self.heard(p.later, second)) for p in pairs]
+        return np.nan_to_num(scores, nan=-np.inf)
+
+
+def shipped_methods(detector: Detector) -> dict[str, Baseline]:
+    def probability(earlier: Heard, later: Heard) -> float:
+        return detector.detect(Turn(sound=later.sound), [Turn(sound=earlier.sound)]).probability
+
+    def fit(earlier: Heard, later: Heard) -> float:
+        assert earlier.sound and later.sound
+        return compare(earlier.sound, later.sound).features[list(SOUND_FEATURES).index("sound_fit")]
+
+    return {"Detector": probability, "`sound_fit` alone": fit}
+
+
+def labels(pairs: list[Pair]) -> NDArray[np.bool_]:
+    return np.array([pair.repeat for pair in pairs])
+
+
+def span_overlap(found: Span | None, true: Span) -> float:
+    """Intersection over union."""
+    starts, ends = zip(found or (0, 0), true, strict=True)
+    return max(min(ends) - max(starts), 0) / (max(ends) - min(starts))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--share", type=Path, default=Path("/usr/share"))
+    parser.add_argument("--speech-model", help="score this model, on clean wuw2 only")
+    parser.add_argument("--every", type=int, default=1, help="use one pair in this many")
+    arguments = parser.parse_args()
+    listener, detector = Listener(FrontEnd(arguments.speech_model)), Detector()
+    train = keyword_pairs(arguments.corpora / "wuw2/train.jsonl.gz")[:_TRAIN_PAIRS]
+    dev = keyword_pairs(arguments.corpora / "wuw2/dev.jsonl.gz")[:: arguments.every]
+    methods, tests = shipped_methods(detector), {"Clean": (dev, "Clean")}
+    if arguments.speech_model:
+        del methods["`sound_fit` alone"]
+    else:
+        tests |= {condition: (dev, condition) for condition in CONDITIONS}
+        tests["Italian"] = italian_pairs(arguments.share), "Clean"
+        methods |= sound_baselines(
+            [listener.sounds(pair)[0] for pair in train],
+            total_repeats(list(read_calls([arguments.corpora / "getgoing/train.jsonl.gz"]))),
+        )
+
+    print(", ".join(f"{name}: {len(pairs)} pairs" for name, (pairs, _) in tests.items()))
+    print(f"| Method | {' | '.join(tests)} |\n|---|{'---|' * len(tests)}")
+    for name, method in methods.items():
+        threshold = detector.threshold
+        if name != "Detector":
+            threshold = best_threshold(listener.scores(method, train, "Clean"), labels(train))[0]
+        cells = []
+        for pairs, condition in tests.values():
+            called, true = listener.scores(method, pairs, condition) >= threshold, labels(pairs)
+            cells.append(f"{200 * (called & true).sum() / (called.sum() + true.sum()):.1f}")
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+    spans = [
+        (compare(*listener.sounds(p)).earlier_span, p.span) for p in dev if p.repeat and p.span
+    ]
+    overlaps = np.array([span_overlap(found, true) for found, true in spans])
+    print(f"Span overlap: mean {overlaps.mean():.2f}; {np.mean(overlaps > 0.5):.1%} above a half")
+
+
+if __name__ == "__main__":
+    main()

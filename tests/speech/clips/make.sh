@@ -1,0 +1,12 @@
+#!/bin/sh
+# Remakes the test clips. They are Italian, which the phone net is not trained on. Needs espeak-ng and sox.
+say() {
+    name=$1 text=$2
+    shift 2
+    espeak-ng -v it --stdout "$@" "$text" | sox -t wav - -r 8000 -C 2 "$(dirname "$0")/$name.ogg" gain -3
+}
+say sentence "vorrei andare a Civitavecchia domani mattina"
+say word "Civitavecchia"
+say word-slow "Civitavecchia" -s 95
+say word-raised "Civitavecchia" -p 99 -a 160 -s 140
+say other "Montepulciano"
