@@ -1,11 +1,12 @@
 """What the recogniser should listen for: grammar choice with a gray zone (Kitaoka, section 4)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from msgspec import Struct
 
 from sayagain.text.tokens import base_language
 from sayagain.text.wordlists import WORDLISTS
+from sayagain.turn import Prompt
 from sayagain.verdict import Zone
 
 ESCAPES = ("yes", "no", "agent", "operator", "help", "cancel", "goodbye")
@@ -33,11 +34,13 @@ def choose(
     *,
     likely: Iterable[str] = (),
     escapes: Iterable[str] = ESCAPES,
+    incomplete: Container[str] = (),
 ) -> Grammar:
     """The previous question's grammar for a repeat, the current one's for a new answer, else both.
 
     A slot of None stands for an open question. A `refused` value stays, weighted down, because the
-    caller may insist on it. `likely` values, from earlier attempts, are weighted up.
+    caller may insist on it. `likely` values, from earlier attempts, are weighted up. The
+    `incomplete` slots also take values that are not listed.
     """
     asked = {
         "repeat": [previous_slot],
@@ -53,7 +56,15 @@ def choose(
             weight = REFUSED_WEIGHT if value.casefold() in doubted else 1.0
             # A city refused as the origin is still a fair destination.
             weights[value] = max(weight, weights.get(value, 0.0))
-    return Grammar(weights, slots, open=None in asked or not all(listed.values()))
+    is_open = any(slot is None or slot in incomplete or not listed[slot] for slot in asked)
+    return Grammar(weights, slots, is_open)
+
+
+def topic(prompt: Prompt | None) -> str | None:
+    """The slot that a reply would be about: the one asked for, or else the only one read back."""
+    if prompt is None:
+        return None
+    return prompt.asks or (next(iter(prompt.values)) if len(prompt.values) == 1 else None)
 
 
 def escapes_in(language: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from statistics import fmean
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -28,7 +28,7 @@ TEXT_KEYS = ("text", "transcript", "transcription", "lexical", "display", "displ
 def hypotheses(metadata: Mapping[str, Any] | None) -> tuple[Hypothesis, ...]:
     """The N-best list in the engine's own order, without empty entries; () if there is none."""
     try:
-        return tuple(_find(metadata))
+        return _own_form(metadata) or tuple(_find(metadata))
     except RecursionError:
         raise InputError("the recognition result is nested too deeply") from None
 
@@ -43,6 +43,25 @@ def is_keypad(metadata: Mapping[str, Any] | None) -> bool:
         or any(entry["mode"] == "dtmf" for entry in fields.get(_MRCP, ()))
         for fields in _objects(metadata)
     )
+
+
+class _Entry(msgspec.Struct, forbid_unknown_fields=True):
+    text: Annotated[str, msgspec.Meta(max_length=MAX_CHARACTERS)]
+    score: Annotated[float, msgspec.Meta(gt=-1e300, lt=1e300)] | None = None
+
+
+_OwnForm = Annotated[list[_Entry], msgspec.Meta(max_length=MAX_HYPOTHESES)]
+
+
+def _own_form(metadata: Any) -> tuple[Hypothesis, ...]:
+    """A clean `nbest`, read many times faster than the general search would."""
+    if not (isinstance(metadata, dict) and "nbest" in metadata):
+        return ()
+    try:
+        entries = msgspec.convert(metadata["nbest"], _OwnForm)
+    except msgspec.ValidationError:
+        return ()
+    return tuple(Hypothesis(text, entry.score) for entry in entries if (text := entry.text.strip()))
 
 
 def _find(node: Any) -> NBest:

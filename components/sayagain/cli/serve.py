@@ -1,0 +1,84 @@
+"""`sayagain serve`"""
+
+import secrets
+import signal
+import sys
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+from sayagain.errors import InputError
+from sayagain.gateway.access import is_loopback
+
+
+def serve(
+    example: Annotated[
+        bool, typer.Option("--example", help="Start the example bot too, and talk to that.")
+    ] = False,
+    rasa: Annotated[str, typer.Option(help="The Rasa server's URL.")] = "http://127.0.0.1:5005",
+    rasa_token: Annotated[
+        str | None,
+        typer.Option(envvar="SAYAGAIN_RASA_TOKEN", help="The token of Rasa's VoiceInput channel."),
+    ] = None,
+    host: Annotated[str, typer.Option(help="Any but loopback needs --token.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8765,
+    token: Annotated[
+        str | None,
+        typer.Option(envvar="SAYAGAIN_TOKEN", help="The bearer token that clients must send."),
+    ] = None,
+    timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for Rasa.")] = 10.0,
+    workers: Annotated[int, typer.Option(min=1, help="Recogniser processes.")] = 2,
+    recogniser: Annotated[
+        str | None, typer.Option(metavar="MODULE:CLASS", help="Instead of pocketsphinx.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(help="The bot's `model`, if it sets one.")] = None,
+    speech_model: Annotated[
+        str | None, typer.Option(help="The bot's `speech_model`, if it sets one.")
+    ] = None,
+) -> None:
+    """Run the audio gateway in front of a Rasa server, with a page to talk to the bot."""
+    if not token and not is_loopback(host):
+        raise InputError(f"to listen on {host!r}, set a token with SAYAGAIN_TOKEN or --token")
+    if not rasa.startswith(("http://", "https://")):
+        raise InputError(f"--rasa must begin with http:// or https://, not {rasa!r}")
+    if not rasa_token and not example:
+        raise InputError(
+            "set SAYAGAIN_RASA_TOKEN to the same secret here and for `rasa run`, "
+            "or try `sayagain serve --example`"
+        )
+
+    from aiohttp import web
+
+    from sayagain.gateway.app import Gateway, Settings
+    from sayagain.gateway.ear import Models
+    from sayagain.gateway.example import example_server
+    from sayagain.gateway.recogniser import EMBEDDED
+    from sayagain.rasa import require_rasa
+
+    # Unwinding, unlike the default action, also stops the example bot.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    rasa_token = rasa_token or secrets.token_urlsafe()
+    with ExitStack() as stack:
+        if example:
+            require_rasa("serve --example")
+            print("Starting the example bot. The first start also trains it.", flush=True)
+            rasa = stack.enter_context(example_server(rasa_token))
+        settings = Settings(
+            rasa_url=rasa,
+            rasa_token=rasa_token,
+            token=token,
+            timeout=timeout,
+            workers=workers,
+            models=Models(model, speech_model, recogniser or EMBEDDED),
+        )
+        address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+        try:
+            web.run_app(
+                Gateway(settings).app(),
+                host=host,
+                port=port,
+                print=lambda _: print(f"Listening on {address}", flush=True),
+            )
+        except OSError as error:
+            raise InputError(f"cannot listen on {address}: {error.strerror}") from None

@@ -1,0 +1,154 @@
+"""The gateway's HTTP routes. All that it knows of a call comes from Rasa, turn by turn."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from sayagain.errors import InputError
+from sayagain.gateway import bodies
+from sayagain.gateway.access import bears, is_loopback
+from sayagain.gateway.ear import Models
+from sayagain.gateway.rasa_client import RasaClient, RasaError
+from sayagain.gateway.recogniser import RATE
+from sayagain.gateway.workers import Workers
+
+logger = logging.getLogger(__name__)
+
+PAGE = Path(__file__).with_name("page")
+# Past this many turns in progress, a caller is better served by a prompt refusal.
+MAX_TURNS_AT_ONCE = 200
+_MAX_CALL_ID = 200
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    rasa_url: str
+    rasa_token: str
+    # Without one, only requests to a loopback name are served.
+    token: str | None = None
+    timeout: float = 10.0
+    workers: int = 2
+    models: Models = Models()
+
+
+class Gateway:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._workers = Workers(settings.models, settings.workers)
+        self._in_progress = 0
+
+    def app(self) -> web.Application:
+        app = web.Application(middlewares=[_errors_as_json])
+        app.cleanup_ctx.append(self._running)
+        app.router.add_get("/", _index)
+        app.router.add_static("/page", PAGE)
+        app.router.add_get("/health", _health)
+        app.router.add_post("/calls/{call}/turns", self._turn)
+        return app
+
+    async def _running(self, _: web.Application) -> AsyncIterator[None]:
+        settings = self._settings
+        self._rasa = RasaClient(settings.rasa_url, settings.rasa_token, settings.timeout)
+        try:
+            await self._workers.start()
+            yield
+        finally:
+            await self._rasa.close()
+            self._workers.close()
+
+    async def _turn(self, request: web.Request) -> web.Response:
+        self._admit(request)
+        call = request.match_info["call"]
+        if len(call) > _MAX_CALL_ID:
+            raise InputError(f"a call's id may have at most {_MAX_CALL_ID} characters")
+        self._in_progress += 1
+        try:
+            body = await bodies.read_body(request)
+            if request.content_type == "application/json":
+                return _json(await self._typed_turn(call, bodies.typed(body)))
+            return _json(await self._spoken_turn(call, body, request.content_type))
+        finally:
+            self._in_progress -= 1
+
+    def _admit(self, request: web.Request) -> None:
+        if token := self._settings.token:
+            if not bears(request.headers.get("Authorization"), token):
+                raise web.HTTPUnauthorized(text="the gateway's token is missing or wrong")
+        # Any web site can point a name of its own at 127.0.0.1.
+        elif not is_loopback(request.url.host):
+            raise web.HTTPForbidden(text="without a token, the gateway answers only as localhost")
+        if self._in_progress >= MAX_TURNS_AT_ONCE:
+            raise web.HTTPServiceUnavailable(text=f"{MAX_TURNS_AT_ONCE} turns are in progress")
+
+    async def _typed_turn(self, call: str, typed: bodies.Typed) -> dict[str, Any]:
+        reply = await self._rasa.say(call, typed.text, {"keypad": True} if typed.keypad else {})
+        return {"text": typed.text, "messages": reply.messages, "verdict": reply.verdict}
+
+    async def _spoken_turn(self, call: str, body: bytes, content_type: str) -> dict[str, Any]:
+        started = perf_counter()
+        samples = await asyncio.to_thread(bodies.samples, body, content_type)
+        decoded = perf_counter()
+        context = await self._rasa.context(call)
+        asked = perf_counter()
+        heard = await self._workers.hear(samples, context)
+        recognised = perf_counter()
+        # Silence is no turn: the bot is still waiting for its answer.
+        text, reply = "", None
+        if heard.nbest:
+            text = heard.nbest[0].text
+            evidence = {} if context.private else {"nbest": heard.nbest, "sound": heard.sound}
+            reply = await self._rasa.say(call, text, evidence)
+        seconds = {
+            "decode": decoded - started,
+            "queue": recognised - asked - heard.detecting_seconds - heard.recognising_seconds,
+            "detect": heard.detecting_seconds,
+            "recognise": heard.recognising_seconds,
+            "rasa": asked - decoded + perf_counter() - recognised,
+        }
+        return {
+            "text": text,
+            "nbest": heard.nbest,
+            "seconds": len(samples) / RATE,
+            "grammar": heard.choice,
+            "messages": reply.messages if reply else [],
+            "verdict": reply.verdict if reply else None,
+            "milliseconds": {stage: round(1000 * spent, 2) for stage, spent in seconds.items()},
+        }
+
+
+async def _index(_: web.Request) -> web.FileResponse:
+    policy = "default-src 'self'; img-src data:; frame-ancestors 'none'"
+    return web.FileResponse(PAGE / "index.html", headers={"Content-Security-Policy": policy})
+
+
+async def _health(_: web.Request) -> web.Response:
+    return _json({"status": "ok"})
+
+
+@web.middleware
+async def _errors_as_json(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except InputError as error:
+        return _json({"error": str(error)}, 400)
+    except web.HTTPError as error:
+        return _json({"error": error.text}, error.status)
+    except RasaError as error:
+        logger.warning("%s", error)
+        return _json({"error": str(error)}, error.status)
+    except BrokenProcessPool:
+        logger.error("the recogniser crashed twice on one turn")
+        return _json({"error": "the recogniser crashed on this turn"}, 500)
+
+
+def _json(data: Any, status: int = 200) -> web.Response:
+    return web.Response(
+        body=msgspec.json.encode(data), status=status, content_type="application/json"
+    )

@@ -1,0 +1,96 @@
+"""One turn's audio to its words: detect a repeat by sound, choose the grammar, recognise."""
+
+from functools import lru_cache
+from time import perf_counter
+
+import numpy as np
+from msgspec import Struct
+
+from sayagain.detector import Detector
+from sayagain.gateway.context import Context
+from sayagain.gateway.recogniser import EMBEDDED, RATE, load_recogniser
+from sayagain.limits import KEPT_HYPOTHESES
+from sayagain.model.file import load_model
+from sayagain.repair.grammar import Grammar, topic
+from sayagain.speech.frontend import FrontEnd
+from sayagain.speech.spectra import Floats
+from sayagain.text.lexicon import answer
+from sayagain.turn import Hypothesis, Turn
+from sayagain.verdict import Verdict, Zone
+
+
+class Models(Struct, frozen=True):
+    """The first two must be those of the bot's RepetitionDetector."""
+
+    detector: str | None = None
+    speech: str | None = None
+    recogniser: str = EMBEDDED
+
+
+class Choice(Struct, frozen=True):
+    """Why the recogniser listened for what it did. The probability rests on the sound alone."""
+
+    probability: float
+    zone: Zone
+    gray: tuple[float, float]
+    slots: tuple[str, ...]
+    open: bool
+
+
+class Heard(Struct, frozen=True):
+    nbest: list[Hypothesis]
+    sound: str
+    choice: Choice
+    detecting_seconds: float
+    recognising_seconds: float
+
+
+class Ear:
+    """It holds models and nothing about any call."""
+
+    def __init__(self, models: Models) -> None:
+        self._model = load_model(models.detector)
+        self._front_end = FrontEnd(models.speech)
+        self._recogniser = load_recogniser(models.recogniser)
+        self._detector = lru_cache(maxsize=4)(self._make_detector)
+
+    def warm_up(self) -> None:
+        context = Context()
+        self._detector(context.window, context.gray, context.prior).warm_up()
+        self.hear(np.random.default_rng(0).uniform(-0.1, 0.1, RATE // 4).astype("f4"), context)
+
+    def hear(self, samples: Floats, context: Context) -> Heard:
+        started = perf_counter()
+        sound = self._front_end.hear(samples, RATE)
+        turn = Turn(sound=sound, bot=context.prompt, language=context.language)
+        history = [earlier.turn(context.language) for earlier in context.turns]
+        detector = self._detector(context.window, context.gray, context.prior)
+        verdict = detector.detect(turn, history)
+        grammar = _grammar(verdict, history, context)
+        choice = Choice(
+            verdict.probability, verdict.zone, detector.gray, grammar.slots, grammar.open
+        )
+        packed = sound.pack()
+        detected = perf_counter()
+        # A grammar would force a word on a click or a hum.
+        nbest = self._recogniser.recognise(samples, grammar) if sound.has_speech else ()
+        kept = [entry for entry in nbest if entry.text.strip()][:KEPT_HYPOTHESES]
+        return Heard(kept, packed, choice, detected - started, perf_counter() - detected)
+
+    def _make_detector(
+        self, window: int, gray: tuple[float, float] | None, prior: float | None
+    ) -> Detector:
+        return Detector(self._model, window=window, gray=gray, prior=prior)
+
+
+def _grammar(verdict: Verdict, history: list[Turn], context: Context) -> Grammar:
+    # Below the threshold no turn is named, so the suspect is the last one with content.
+    suspects = history if verdict.repeats is None else history[: verdict.repeats + 1]
+    with_content = [turn for turn in suspects if _has_content(turn)] or suspects
+    previous = topic(with_content[-1].bot) if with_content else None
+    return context.answers.grammar(verdict.zone, previous, context.slot)
+
+
+def _has_content(turn: Turn) -> bool:
+    bare_answer = len(turn.text.split()) == 1 and answer(turn.text, turn.language)
+    return turn.spoken and not bare_answer

@@ -1,0 +1,159 @@
+"""pocketsphinx as the gateway's recogniser, for US English."""
+
+import math
+import re
+from itertools import count, islice
+
+import numpy as np
+from pocketsphinx import Decoder
+
+from sayagain.limits import KEPT_HYPOTHESES
+from sayagain.repair.grammar import Grammar
+from sayagain.speech.spectra import Floats
+from sayagain.text.pronounce import PHONES, pronounce
+from sayagain.text.tokens import tokens
+from sayagain.turn import Hypothesis
+
+# Words that callers put around an answer, and what each costs beside a phrase's weight of 1.
+CARRIERS = ("from", "to", "at", "the", "i said", "please", "thanks")
+CARRIER_WEIGHT = 0.001
+# The weight of going on to a second phrase, as in "no, seven p m".
+SEQUEL_WEIGHT = 0.0005
+# A pause must cost less than a carrier word, or noise is heard as one.
+SILENCE_WEIGHT = 0.5
+# In an open grammar, the weight of each word that the general language model heard, up to three.
+DICTATED_WEIGHT = 0.01
+MIRROR_GAIN = 0.3
+# pocketsphinx applies this power to a JSGF file's weights, but not to those of `create_fsg`.
+_LANGUAGE_WEIGHT = 6.5
+# The default keeps so many word ends that listing alternatives takes a second.
+_WORD_BEAM = 1e-22
+_KEPT_GRAMMARS = 16
+# Most lattice paths differ only in their silences.
+_PATHS = 60
+_START, _END = 0, 1
+_ORDINARY = re.compile(r"[a-z][a-z']*")
+
+Arc = tuple[int, int, float] | tuple[int, int, float, str]
+
+
+class Sphinx:
+    """Listens for a grammar's phrases. An open grammar also gets what a dictation pass heard."""
+
+    def __init__(self) -> None:
+        # The lattice pass often ends outside the grammar, and then gives no result at all.
+        self._decoder = Decoder(
+            lm=None, bestpath=False, wbeam=_WORD_BEAM, silprob=SILENCE_WEIGHT, loglevel="FATAL"
+        )
+        self._dictation = Decoder(fwdflat=False, maxhmmpf=3000, loglevel="FATAL")
+        self._searches: dict[tuple[tuple[str, float], ...], tuple[str, dict[str, str]]] = {}
+        self._names = map(str, count())
+
+    def recognise(self, samples: Floats, grammar: Grammar) -> list[Hypothesis]:
+        if not samples.any():
+            return []
+        pcm = _pcm(_widened(samples))
+        if grammar.open:
+            dictated = _decode(self._dictation, pcm)
+            listed = {phrase.lower() for phrase in grammar.weights}
+            unlisted = {
+                text: DICTATED_WEIGHT ** min(len(text.split()), 3)
+                for text in dictated
+                if text not in listed
+            }
+            found = self._within(grammar.weights | unlisted, pcm) or dictated
+        else:
+            # Speech that fits no phrase still goes to the bot, which can ask again.
+            found = self._within(grammar.weights, pcm) or _decode(self._dictation, pcm)
+        return [Hypothesis(text, score) for text, score in found.items()]
+
+    def _within(self, weights: dict[str, float], pcm: bytes) -> dict[str, float | None]:
+        spellings = self._activate(weights)
+        # The lattice also holds paths that stop in the middle of a phrase.
+        is_whole = self._decoder.get_fsg().accept
+        return {
+            " ".join(spellings[word] for word in words.split()): score
+            for words, score in _decode(self._decoder, pcm).items()
+            if is_whole(words)
+        }
+
+    def _activate(self, weights: dict[str, float]) -> dict[str, str]:
+        """Switches to the grammar, and returns how it spells each of the decoder's words."""
+        key = tuple(weights.items())
+        name, spellings = self._searches.pop(key, None) or self._compile(weights)
+        self._searches[key] = name, spellings
+        self._decoder.activate_search(name)
+        if len(self._searches) > _KEPT_GRAMMARS:
+            self._decoder.remove_search(self._searches.pop(next(iter(self._searches)))[0])
+        return spellings
+
+    def _compile(self, weights: dict[str, float]) -> tuple[str, dict[str, str]]:
+        spellings: dict[str, str] = {}
+        arcs: list[Arc] = [(_END, _START, SEQUEL_WEIGHT**_LANGUAGE_WEIGHT)]
+        states = count(_END + 1)
+        # Phrases that begin alike share their first states.
+        prefixes: dict[tuple[int, str], int] = {}
+
+        def add(phrase: str, state: int, end: int, weight: float) -> None:
+            words = [word for text in phrase.split() if (word := self._word(text, spellings))]
+            for word in words[:-1]:
+                if (state, word) not in prefixes:
+                    prefixes[state, word] = next(states)
+                    arcs.append((state, prefixes[state, word], 1.0, word))
+                state = prefixes[state, word]
+            if words:
+                arcs.append((state, end, weight**_LANGUAGE_WEIGHT, words[-1]))
+
+        most = max(weights.values(), default=1.0)
+        for phrase, weight in weights.items():
+            add(phrase, _START, _END, weight / most)
+        for carrier in CARRIERS:
+            for state in _START, _END:
+                add(carrier, state, state, CARRIER_WEIGHT)
+        name = next(self._names)
+        self._decoder.add_fsg(name, self._decoder.create_fsg(name, _START, _END, arcs))
+        return name, spellings
+
+    def _word(self, text: str, spellings: dict[str, str]) -> str | None:
+        """The decoder's word for a piece of a phrase, such as "7:30". None if it has no sound."""
+        word = text.lower()
+        if not (_ORDINARY.fullmatch(word) and self._decoder.lookup_word(word)):
+            phones = [PHONES[code] for token in tokens(text) for code in pronounce(token)]
+            if not phones:
+                return None
+            word = "_" + "_".join(phones)
+            if not self._decoder.lookup_word(word):
+                self._decoder.add_word(word, " ".join(phones), update=False)
+        spellings.setdefault(word, text)
+        return word
+
+
+def _decode(decoder: Decoder, pcm: bytes) -> dict[str, float | None]:
+    """The distinct word strings, best first, with their log scores."""
+    # Otherwise the noise estimate would carry over from another caller's turn.
+    decoder.reinit_feat()
+    decoder.start_utt()
+    decoder.process_raw(pcm, full_utt=True)
+    decoder.end_utt()
+    best = decoder.hyp()
+    if best is None or not best.hypstr:
+        return {}
+    scores: dict[str, float | None] = {best.hypstr: None}
+    for path in islice(decoder.nbest() or (), _PATHS):
+        if path and path.hypstr and scores.get(path.hypstr) is None and path.score > 0:
+            scores[path.hypstr] = round(math.log(path.score), 4)
+    return dict(islice(scores.items(), KEPT_HYPOTHESES))
+
+
+def _widened(samples: Floats) -> Floats:
+    """Telephone audio with a faint mirror image above 4 kHz, where the model expects sound."""
+    power = np.abs(np.fft.rfft(samples, 1 << len(samples).bit_length())) ** 2
+    if power[int(len(power) * 0.55) :].sum() > power.sum() * 1e-6:
+        return samples
+    # Negating every other sample mirrors the spectrum.
+    gains = np.resize(np.float32([1 + MIRROR_GAIN, 1 - MIRROR_GAIN]), len(samples))
+    return samples * gains
+
+
+def _pcm(samples: Floats) -> bytes:
+    return (samples * (30_000 / max(np.abs(samples).max(), 1e-3))).astype("<i2").tobytes()

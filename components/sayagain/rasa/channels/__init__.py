@@ -1,0 +1,1 @@
+"""Channels that bring recognition results into Rasa, and send hints out."""

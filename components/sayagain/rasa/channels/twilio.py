@@ -1,0 +1,86 @@
+"""Twilio's `<Gather>`, with the confidence passed in and hints sent out."""
+
+from urllib.parse import parse_qsl
+from xml.etree import ElementTree
+
+from sanic import response
+from sanic.request import Request
+from sanic.response import HTTPResponse
+from twilio.request_validator import RequestValidator
+
+from sayagain.errors import InputError
+from sayagain.rasa.channels.phone import Answer, PhoneInput, Webhook
+from sayagain.vendors import hints
+
+_GATHER = {"input": "speech dtmf", "speechTimeout": "auto"}
+
+
+class TwilioInput(PhoneInput):
+    """Its `secret` is the account's auth token."""
+
+    content_type = "application/x-www-form-urlencoded"
+
+    @classmethod
+    def name(cls) -> str:
+        return "twilio_gather"
+
+    def is_signed(self, request: Request) -> bool:
+        signature = request.headers.get("X-Twilio-Signature", "")
+        try:
+            return bool(
+                RequestValidator(self.options.secret).validate(
+                    self._public_url(request), _form(request), signature
+                )
+            )
+        except ValueError:  # The Host header does not make a URL.
+            return False
+
+    def read(self, request: Request) -> Webhook:
+        form = _form(request)
+        if not form.get("CallSid"):
+            raise InputError("the form has no CallSid")
+        return Webhook(
+            call=form["CallSid"],
+            status=form.get("CallStatus", ""),
+            text=form.get("SpeechResult", "").strip(),
+            digits=form.get("Digits", ""),
+            result=form,
+            parties={"from": form.get("From"), "to": form.get("To")},
+        )
+
+    def write(self, answer: Answer) -> HTTPResponse:
+        root = speaker = ElementTree.Element("Response")
+        if answer.action:
+            settings = _GATHER | _attributes(self.options.gather)
+            if answer.hints:
+                settings |= hints.twilio(answer.hints)
+            settings |= {"action": answer.action, "method": "POST", "actionOnEmptyResult": "true"}
+            speaker = ElementTree.SubElement(root, "Gather", settings)
+        for text in answer.texts:
+            say = ElementTree.SubElement(speaker, "Say", _attributes(self.options.say))
+            say.text = hints.plain(text)
+        if answer.dial:
+            ElementTree.SubElement(root, "Dial").text = hints.plain(answer.dial)
+        elif not answer.action:
+            ElementTree.SubElement(root, "Hangup")
+        document = ElementTree.tostring(root, "utf-8", xml_declaration=True)
+        return response.raw(document, content_type="text/xml; charset=utf-8")
+
+    def _public_url(self, request: Request) -> str:
+        """The URL as Twilio signed it. A forged header only makes the signature fail."""
+        scheme = request.headers.get("X-Forwarded-Proto", request.scheme)
+        host = request.headers.get("X-Forwarded-Host", request.host)
+        url = (self.options.url or f"{scheme}://{host}{request.path}").partition("?")[0]
+        return f"{url}?{request.query_string}" if request.query_string else url
+
+
+def _form(request: Request) -> dict[str, str]:
+    # Sanic's own parser drops blank fields, which Twilio signs too.
+    return dict(parse_qsl(request.body.decode(errors="replace"), keep_blank_values=True))
+
+
+def _attributes(settings: dict[str, object]) -> dict[str, str]:
+    return {
+        name: str(value).lower() if isinstance(value, bool) else str(value)
+        for name, value in settings.items()
+    }

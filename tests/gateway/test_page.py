@@ -1,0 +1,40 @@
+import soundfile
+
+from sayagain.speech.audio import read_audio
+from tests.browser import open_page
+from tests.channels.live import clip
+from tests.gateway.running import gateway
+
+WAIT = 60_000
+
+
+def test_the_clips_show_a_repeat_and_its_repair(tmp_path):
+    with open_page() as page:
+        page.goto(gateway().url)
+        for number in range(4):
+            page.locator("#clips button").nth(number).click()
+            page.locator(".turn").nth(number).wait_for(timeout=WAIT)
+        page.screenshot(path=tmp_path / "page.png", full_page=True)
+        repeat = page.locator(".turn").last
+        assert "Austin" in repeat.locator(".nbest li").first.inner_text()
+        assert repeat.locator(".probability").inner_text().endswith("%, repeat")
+        assert repeat.locator("canvas").count() == 2
+        assert "Austin" in repeat.locator(".repair").inner_text()
+
+
+def test_the_microphone_reaches_the_bot_and_text_stays_text(tmp_path):
+    voice = tmp_path / "voice.wav"
+    soundfile.write(voice, read_audio(clip("origin"), 48000), 48000)
+    flags = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+    with open_page(*flags, f"--use-file-for-fake-audio-capture={voice}%noloop") as page:
+        page.goto(gateway().url)
+        page.locator("#clips button").first.wait_for()
+        page.fill("input", "I need a bus <img src=x>")
+        page.press("input", "Enter")
+        page.get_by_text("Where are you leaving from?").wait_for(timeout=WAIT)
+        assert page.inner_text(".turn .text") == "I need a bus <img src=x>"
+        page.click("#talk")
+        page.get_by_text("Listening").wait_for()
+        page.wait_for_timeout(2500)
+        page.click("#talk")
+        page.get_by_text("From Market Square. Where are you going?").wait_for(timeout=WAIT)

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from sayagain.gateway.recogniser import RATE
+from sayagain.gateway.sphinx import Sphinx
+from sayagain.repair.grammar import Grammar
+from sayagain.speech.audio import read_audio
+from tests.channels.live import clip
+
+PLACES = {"Austin": 1.0, "Boston": 1.0, "Market Square": 1.0}
+
+
+@pytest.fixture(scope="module")
+def sphinx():
+    return Sphinx()
+
+
+def heard(sphinx, name, grammar):
+    return [entry.text for entry in sphinx.recognise(read_audio(clip(name), RATE), grammar)]
+
+
+def test_values_keep_their_spelling_even_outside_the_dictionary(sphinx):
+    grammar = Grammar({"Markit-Square!": 1, "Route 66": 1, "(?)": 1, "Zoë's <b>": 1})
+    assert heard(sphinx, "origin", grammar)[0] == "from Markit-Square!"
+
+
+def test_a_refused_value_loses_a_close_call_but_can_still_be_heard(sphinx):
+    assert heard(sphinx, "misheard", Grammar(PLACES))[0] == "Boston"
+    assert heard(sphinx, "misheard", Grammar(PLACES | {"Boston": 0.1}))[0] == "Austin"
+    assert heard(sphinx, "origin", Grammar(PLACES | {"Market Square": 0.1}))[0].endswith("Square")
+
+
+def test_an_open_grammar_hears_words_that_are_not_listed(sphinx):
+    assert heard(sphinx, "bus", Grammar(PLACES, open=True))[0].startswith("i need")
+
+
+def test_one_turn_leaves_no_trace_in_the_next(sphinx):
+    samples, grammar = read_audio(clip("again"), RATE), Grammar(PLACES)
+    first = sphinx.recognise(samples, grammar)
+    noise = np.random.default_rng(0).uniform(-1, 1, RATE // 10).astype(np.float32)
+    for number in range(20):
+        sphinx.recognise(noise, Grammar({f"platform {number}": 1}))
+    assert sphinx.recognise(samples, grammar) == first
