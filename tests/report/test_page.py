@@ -53,6 +53,25 @@ def test_saved_marks_are_a_labelled_call_log(sayagain, log, tmp_path):
     assert [repeat.turn for repeat in marked.truth[3].repeats] == [1]
 
 
+def test_fit_takes_the_saved_marks(sayagain, tmp_path):
+    log = write_lines(tmp_path / "log", [misheard_call(f"c{number}") for number in range(30)])
+    marks, model = tmp_path / "marks.jsonl", tmp_path / "model.json"
+    address = page_of(sayagain, log)
+    with open_page() as page:
+        page.goto(address)
+        page.evaluate(
+            """() => document.querySelectorAll("#list button").forEach((call) => {
+                call.click();
+                document.querySelectorAll("[name=right]").forEach((right) => right.click());
+            })"""
+        )
+        with page.expect_download() as download:
+            page.click("#save")
+        download.value.save_as(marks)
+    assert "Fitted on 30 calls" in sayagain("fit", marks, "-o", model).out
+    assert sayagain("replay", log, "--jsonl", "--model", model).verdicts[3]["repeats"] == 1
+
+
 def test_text_stays_text(sayagain, tmp_path):
     said = "</script><!--<img src=x onerror=alert(1)> \"{{ 7*7 }}' market street"
     turn = {"bot": {"text": said, "asks": said}, "nbest": [said, f"{said} east"]}

@@ -39,8 +39,9 @@ def live_verdicts(bot, store):
                 if turn:
                     nbest = turn.split("|")
                     reply = await bot.say(sender, nbest[0], {"nbest": nbest})
-                    index = len(verdicts[sender])
-                    verdicts[sender].append(reply.verdict or Verdict(turn=index).to_dict())
+                    # Rasa discards what components make of an `/intent` message.
+                    button = Verdict(turn=len(verdicts[sender]), sources=("context",))
+                    verdicts[sender].append(reply.verdict or button.to_dict())
 
     asyncio.run(play())
     assert all(any(one["repeats"] for one in call) for call in verdicts.values())
@@ -148,6 +149,19 @@ def test_every_export_gives_the_live_verdicts(bot, check, tmp_path):
     for name in "rasa.db", "broker.log", "export.log", "trackers.json":
         check(tmp_path / name, live)
     assert database.read_bytes() == stored
+
+
+def test_an_exported_call_passes_as_a_conversation_test(bot, sayagain, tmp_path):
+    from sayagain.rasa.bot import EXAMPLE
+
+    endpoints = tmp_path / "endpoints.yml"
+    endpoints.write_text(f"tracker_store:\n  type: SQL\n  db: {tmp_path}/rasa.db\n")
+    live_verdicts(bot, store_of(bot, endpoints))
+    tests = tmp_path / "tests"
+    assert sayagain("replay", endpoints, "--export=ann", "--export-to", tests).code == 0
+    assert "verdict: repeat" in (tests / "ann.calls.yml").read_text()
+    result = sayagain("test", tests, "--bot", EXAMPLE)
+    assert result.code == 0, result.out
 
 
 def test_a_bot_without_sayagain(sayagain, tmp_path):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from sayagain.report.whole_file import whole_file
+from sayagain.testing.files import read_scripts
 from tests.logs.samples import broker_lines, misheard_call, smooth_call, write_lines
 
 COMMAND = [Path(sys.executable).with_name("sayagain"), "replay"]
@@ -125,3 +126,16 @@ def test_a_recorded_verdict_stands_until_a_detector_option_is_given(sayagain, tm
         assert sayagain("replay", log, "--jsonl", *option).verdicts[3]["repeats"] == 1
     # A log that starts in mid-call numbers its turns otherwise than the bot did.
     assert sayagain("replay", write_lines(log, lines[4:]), "--jsonl").verdicts[2]["repeats"] == 0
+
+
+def test_export_stays_in_its_folder_and_keeps_an_edited_test(sayagain, tmp_path):
+    log = write_lines(tmp_path / "log", [misheard_call("../+1 555"), smooth_call()])
+    export = "replay", log, "--export", "../+1 555", "--export-to", tmp_path / "tests"
+    assert sayagain(*export).code == sayagain(*export).code == 0
+    [test] = (tmp_path / "tests").iterdir()
+    [script] = read_scripts(test)
+    assert (script.name, script.steps[3].verdict) == ("../+1 555", "repeat")
+    test.write_text("edited")
+    result = sayagain(*export, "--export", "typo")
+    assert (result.code, test.read_text()) == (1, "edited")
+    assert "exists and differs" in result.err and "no call 'typo'" in result.err

@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from sayagain.cli import options
+
 _Logs = Annotated[
     list[str],
     Argument(
@@ -34,10 +36,10 @@ def replay(
         Option(metavar="CALL", help="Write this call as a conversation test. May be repeated."),
     ] = None,
     export_to: Annotated[Path, Option(help="The folder for exported tests.")] = Path(),
-    values: Annotated[Path | None, Option(help="JSON: slot name to known values.")] = None,
-    model: Annotated[Path | None, Option(help="A model made by `sayagain fit`.")] = None,
-    prior: Annotated[float | None, Option(help="This bot's share of repeated turns.")] = None,
-    window: Annotated[int, Option(help="How many earlier turns a turn is compared with.")] = 3,
+    values: options.Values = None,
+    model: options.Model = None,
+    prior: options.Prior = None,
+    window: options.Window = 3,
     gray: Annotated[
         tuple[float, float] | None,
         Option(metavar="LOW HIGH", help="The probabilities that bound the gray zone."),
@@ -50,10 +52,8 @@ def replay(
             help="Ignore the verdicts that a live bot recorded. Any detector option implies this.",
         ),
     ] = False,
-    speech_model: Annotated[
-        str | None, Option(help="A model to listen with: an ONNX file, a folder or a hub name.")
-    ] = None,
-    audio: Annotated[bool, Option(help="Listen to the audio files that a log names.")] = True,
+    speech_model: options.SpeechModel = None,
+    audio: options.Audio = True,
     language: Annotated[str, Option(help="The language of calls that name none.")] = "en",
     deny_intent: Annotated[
         list[str] | None, Option(metavar="INTENT", help="The bot's intent for no. Default: deny.")

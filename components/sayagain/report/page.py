@@ -103,15 +103,17 @@ def _matched_words(call: Call, verdict: Verdict) -> list[list[str]]:
     for side, turn in enumerate((call.turns[verdict.repeats], call.turns[verdict.turn])):
         matched = {word for pair in verdict.match.words for word in pair[side].split()}
         written = {word for one in turn.nbest for word in _WORD.findall(one.text.lower())}
-        sides.append(sorted(word for word in written if _is_part(word, matched, turn.language)))
+        # A number or a spelled name is matched as one word, and was written as several.
+        joined = " ".join(matched - written)
+        sides.append(
+            sorted(word for word in written if _is_matched(word, matched, joined, turn.language))
+        )
     return sides
 
 
-def _is_part(written: str, matched: set[str], language: str) -> bool:
-    """Digits and spelled letters are parts of a longer word once normalised."""
+def _is_matched(written: str, matched: set[str], joined: str, language: str) -> bool:
     return any(
-        word in matched
-        or ((word.isdigit() or word == written[0]) and any(word in m for m in matched))
+        word in matched or ((word.isdigit() or len(word) == 1) and word in joined)
         for word in phrase(written, language).texts
     )
 

@@ -13,6 +13,7 @@ from sayagain.logs.batches import in_batches, map_batches
 from sayagain.logs.records import RawCall
 from sayagain.logs.sources import find_calls
 from sayagain.report.batch import Wanted, replay_batch
+from sayagain.report.export import export_test
 from sayagain.report.kept import Showcase
 from sayagain.report.lines import CSV_HEADER
 from sayagain.report.progress import Progress
@@ -83,12 +84,14 @@ def replay(
             write_page(html_file, tally, showcase.calls(), settings, progress.problems)
     if outputs.summary:
         print_summary(tally, outputs.top)
-    if outputs.export:
-        from sayagain.report.export import export_tests
-
-        export_tests(outputs.export, to_export, settings, outputs.export_folder)
     if progress.problems:
         print(f"sayagain: {counted(progress.problems, 'bad record')} skipped", file=sys.stderr)
+    for call_id in outputs.export:
+        try:
+            path = export_test(call_id, to_export.get(call_id), settings, outputs.export_folder)
+            print(f"Wrote {path}", file=sys.stderr)
+        except (InputError, OSError) as error:
+            progress.report(InputError(error))
     return progress.problems
 
 

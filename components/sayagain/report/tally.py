@@ -17,7 +17,7 @@ BINS = 50
 _WORST_CALLS = 100
 # Past this many entries a ranking drops its rarer half, so that memory stays bounded.
 _MOST_ENTRIES = 60_000
-_PROMPT_CHARACTERS = 240
+_PROMPT_CHARACTERS = 160
 _NUMBER = re.compile(r"\d+")
 
 
@@ -143,7 +143,9 @@ def _template(text: str, values: tuple[tuple[str, str], ...]) -> str:
     text = " ".join(text.split())
     for slot, value in sorted(values, key=lambda pair: -len(pair[1])):
         text = f"{{{slot}}}".join(_split_around(text, value))
-    return _NUMBER.sub("#", text)[:_PROMPT_CHARACTERS]
+    text = _NUMBER.sub("#", text)
+    # The question comes at the end of a long prompt.
+    return text if len(text) <= _PROMPT_CHARACTERS else f"…{text[-_PROMPT_CHARACTERS:]}"
 
 
 def _split_around(text: str, value: str) -> Iterator[str]:

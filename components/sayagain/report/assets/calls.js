@@ -61,7 +61,7 @@ function turnView(number, { log, verdicts, matched: matches, pictures }, index) 
         heard(turn) ? element("bdi", { className: "said" }, highlighted(heard(turn), matched)) : quiet(silent),
         (judged || verdict.repeats !== null) && element("span", {}, verdictText(verdict)),
         judged && markControls(number, log, verdict)),
-      clip && element("audio", { controls: true, preload: "none", src: clip }),
+      clip && element("audio", { controls: true, preload: "metadata", src: clip }),
       (judged || turn.nbest.length > 1) && details));
   view.dataset.zone = verdict.repeats === null ? verdict.zone : "repeat";
   return view;
