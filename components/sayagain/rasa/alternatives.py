@@ -16,9 +16,9 @@ from sayagain.logs.tracker import Reading, as_turn
 from sayagain.rasa.history import read_recent
 from sayagain.rasa.knowledge import Knowledge, load_knowledge
 from sayagain.rasa.settings import AlternativesOptions, read_options
+from sayagain.rasa.trouble import is_bare_answer
 from sayagain.rasa.vocabulary import find_slot
 from sayagain.text.lexicon import answer
-from sayagain.text.tokens import tokens
 from sayagain.turn import Turn
 
 logger = logging.getLogger(__name__)
@@ -77,9 +77,9 @@ class Alternatives(GraphComponent):
             for name in _troubled_slots(turn, recent)
             if (slot := find_slot(knowledge.domain, name)) and knowledge.vocabulary.is_open(slot)
         }
-        if not slots or not turn.spoken or _is_bare_answer(turn):
+        if not slots or not turn.spoken or is_bare_answer(turn):
             return {}
-        earlier = [t for t in recent if t.bot and t.bot.asks in slots and not _is_bare_answer(t)]
+        earlier = [t for t in recent if t.bot and t.bot.asks in slots and not is_bare_answer(t)]
         weights: defaultdict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
         for age, attempt in enumerate([turn, *earlier[-1:]]):
             for rank, hypothesis in enumerate(attempt.nbest, start=1):
@@ -98,7 +98,3 @@ def _troubled_slots(turn: Turn, recent: list[Turn]) -> set[str]:
     if any(answer(hypothesis.text, turn.language) == "no" for hypothesis in turn.nbest):
         slots |= set(turn.bot.values)
     return slots
-
-
-def _is_bare_answer(turn: Turn) -> bool:
-    return answer(turn.text, turn.language) is not None and len(tokens(turn.text)) == 1

@@ -2,7 +2,7 @@
 
 import logging
 from typing import Any, ClassVar
-from weakref import WeakValueDictionary
+from weakref import WeakSet
 
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
@@ -44,7 +44,7 @@ _SLOT_BYTES = 600
 class RepetitionDetector(GraphComponent):
     """Goes last in the pipeline. It keeps no state: earlier turns come from the tracker."""
 
-    _loaded: ClassVar["WeakValueDictionary[str, RepetitionDetector]"] = WeakValueDictionary()
+    _loaded: ClassVar["WeakSet[RepetitionDetector]"] = WeakSet()
 
     def __init__(
         self,
@@ -97,13 +97,13 @@ class RepetitionDetector(GraphComponent):
         # Fine-tuning also loads, but only in order to train.
         if knowledge := load_knowledge(model_storage, execution_context):
             component._prepare(knowledge)
-            cls._loaded[execution_context.model_id or ""] = component
+            cls._loaded.add(component)
         return component
 
     @classmethod
     def loaded(cls, model_id: str | None) -> "RepetitionDetector | None":
         """The component of a model that this process serves. Channels reach it this way."""
-        return cls._loaded.get(model_id or "")
+        return next((each for each in cls._loaded if each._context.model_id == model_id), None)
 
     def _prepare(self, knowledge: Knowledge) -> None:
         checks.check_pipeline(self._context, knowledge.domain, knowledge.options)

@@ -83,13 +83,13 @@ class Situation:
             return decision
         if opening != "no":
             return None
-        if self._verdict.attempt >= self.options.max_attempts and self._may_escalate():
+        if self._may_escalate():
             return Decision("escalate", slot.name)
         return Decision("reask", slot.name) if self._can_ask(slot) else Decision("resume")
 
     def _repair(self) -> Decision | None:
         stuck = self.output.get("stuck", False)
-        if self._verdict.advice == "none" and not stuck:
+        if self._verdict.advice == "none" and not stuck and not self.output.get("offer"):
             return None
         slot = find_slot(self.domain, self._verdict.slot or self._asks)
         if slot is None or not takes_words(slot):
@@ -115,29 +115,34 @@ class Situation:
         if heard in self._refused(slot):
             return self._repair_failure(slot, offer)
         if offer and offer.probability >= _SURE and not self._same(offer.value, heard.value):
-            return self._propose(slot, offer)
+            return self._question(slot, offer)
         # Free text always fills its slot, so only the count of attempts shows that it is failing.
         if self._verdict.advice == "escalate" and entity_for(slot, reading.entities) is None:
             return Decision("escalate", slot.name) if self._may_escalate() else None
         return None
 
     def _repair_earlier(self, slot: Slot, offer: Offer | None, stuck: bool) -> Decision | None:
-        """The caller refuses the value of a slot that the bot has moved on from."""
+        """The caller seems to refuse the value of a slot that the bot has moved on from."""
+        turn = self.now.turn
         heard = heard_for(slot, self.now.reading, asked=False)
-        if heard and heard not in self._refused(slot):
-            if slot.name in self.filled and self._asks not in self.filled:
-                return None  # The bot's own mappings take the correction, and misfile nothing.
-            # The bot's extractor and the detector agree, and the words answer nothing else.
-            agreed = offer is not None and self._same(offer.value, heard.value)
-            clear = self._verdict.advice == "replace" or not self._answers_question()
-            if agreed and clear and not self._is_late(slot):
-                return Decision("replace", slot.name, heard)
-            return self._propose(slot, offer or heard)
-        if not (heard or offer or stuck) and self._verdict.repeats is None:
-            return None
-        if offer and self._verdict.advice == "replace" and not self._is_late(slot):
+        fresh = heard is not None and heard not in self._refused(slot)
+        took_as_answer = self._asks in self.filled
+        if fresh and slot.name in self.filled and not took_as_answer:
+            return None  # The bot's own mappings take the correction, and misfile nothing.
+        # A classifier may see a denial in "Nora Dallas", and "no preference" refuses nothing.
+        said_no = answer(turn.text, turn.language) == "no"
+        replace = self._verdict.advice == "replace"
+        if took_as_answer and not (said_no and (heard or replace or stuck)):
+            return self._question(slot, offer, "confirm_change") if offer else None
+        agreed = fresh and heard and offer and self._same(offer.value, heard.value)
+        clear = replace if not heard else agreed and (replace or not self._answers_question())
+        if offer and clear and not self._is_late(slot):
             return Decision("replace", slot.name, offer)
-        return self._repair_failure(slot, offer) if offer or stuck or self.form else None
+        if fresh and heard:
+            return self._question(slot, offer or heard)
+        if offer or stuck or (self.form and (heard or self._verdict.zone == "repeat")):
+            return self._repair_failure(slot, offer)
+        return None
 
     def _query_earlier(self, slot: Slot, offer: Offer | None) -> Decision | None:
         """The turn may correct an earlier slot, or may answer the question. Asks once at most."""
@@ -153,7 +158,7 @@ class Situation:
 
     def _repair_failure(self, slot: Slot, offer: Offer | None) -> Decision | None:
         """Left alone, the bot would fail this attempt."""
-        proposal = self._propose(slot, offer) if offer else None
+        proposal = self._question(slot, offer) if offer else None
         # A caller who was asked for other words, and gave them, gets the value that they suggest.
         if self._gives_up() and not (proposal and self._escalations()):
             return Decision("escalate", slot.name)
@@ -163,13 +168,15 @@ class Situation:
         validated = any(slot.name in p.rejected and not refuses(p.turn) for p in self.history[-1:])
         return Decision("reask", slot.name) if self._can_ask(slot) and not validated else None
 
-    def _propose(self, slot: Slot, offer: Offer) -> Decision | None:
-        asked = [step.value for step in self._steps("confirm") if step.slot == slot.name]
+    def _question(self, slot: Slot, offer: Offer, move: Move = "confirm") -> Decision | None:
+        """Asks about a value, unless it or too many others have been asked about."""
+        questions = (past.question for past in self.history)
+        asked = [step.value for step in questions if step and step.slot == slot.name]
         if len(asked) >= self.options.max_attempts or any(
             self._same(v, offer.value) for v in asked
         ):
             return None
-        return Decision("confirm", slot.name, offer)
+        return Decision(move, slot.name, offer)
 
     def _accept(self, slot: Slot, offer: Offer) -> Decision:
         return Decision("late" if self._is_late(slot) else "replace", slot.name, offer)
@@ -203,14 +210,14 @@ class Situation:
         return last_question([*self.history, self.now])
 
     def _gives_up(self) -> bool:
-        verdict = self._verdict
-        spent = verdict.advice == "escalate" or (
-            verdict.attempt >= self.options.max_attempts and not self.output.get("offer")
-        )
+        spent = self._verdict.advice == "escalate" or not self.output.get("offer")
         return spent and self._may_escalate()
 
     def _may_escalate(self) -> bool:
-        return self._escalations() < _MAX_ESCALATIONS
+        """Attempts count only as far as the tracker shows that the bot failed them."""
+        failures = 1 + sum(map(_went_wrong, self.history))
+        spent = min(failures, self._verdict.attempt) >= self.options.max_attempts
+        return spent and self._escalations() < _MAX_ESCALATIONS
 
     def _escalations(self) -> int:
         slot = self._verdict.slot or self._asks
@@ -226,6 +233,11 @@ class Situation:
         language = self.now.turn.language
         said = words(as_text(first), language)
         return first == second or (bool(said) and said == words(as_text(second), language))
+
+
+def _went_wrong(past: Exchange) -> bool:
+    stuck = past.verdict and past.verdict.get("stuck")
+    return bool(past.fell_back or past.rejected or past.step or stuck or refuses(past.turn))
 
 
 def answered_turn(exchanges: list[Exchange]) -> Exchange:

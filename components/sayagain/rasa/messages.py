@@ -67,7 +67,7 @@ def user_event(reading: Reading, like: UserUttered) -> UserUttered:
     mark = stored.dump(StoredTurn(version=stored.VERSION, injected=True))
     return UserUttered(
         reading.text,
-        {"name": reading.intent, "confidence": 1.0},
+        {"name": None if reading.intent in UNCLEAR_INTENTS else reading.intent, "confidence": 1.0},
         reading.entities,
         {stored.KEY: mark},
         input_channel=like.input_channel,

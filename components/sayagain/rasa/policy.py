@@ -120,7 +120,9 @@ class RepairPolicy(Policy):
         if not isinstance(last, UserUttered) or is_injected(last) or is_left_alone(tracker):
             return None
         output = last.parse_data.get(VERDICT_KEY, {})
-        troubled = output.get("stuck") or output.get("advice", "none") != "none"
+        troubled = (
+            output.get("stuck") or output.get("offer") or output.get("advice", "none") != "none"
+        )
         if not (troubled or _has_just_asked(tracker)):
             return None
         reader = read_recent(tracker, knowledge.conventions, _REMEMBERED_TURNS)
@@ -189,7 +191,7 @@ class RepairPolicy(Policy):
                 return (pieces.CHANGED, HAND_BACK) if overwrites else (HAND_BACK,)
             case "resume":
                 attempt = answered_turn([*situation.history, situation.now]).reading
-                clear = attempt.intent not in messages.UNCLEAR_INTENTS
+                clear = situation.form or attempt.intent not in messages.UNCLEAR_INTENTS
                 return (HAND_BACK,) if clear else finishing_with(pieces.REASK)
             case "reask":
                 question = situation.form or f"utter_ask_{decision.slot}"

@@ -9,9 +9,10 @@ from rasa.shared.core.slots import Slot
 from sayagain.logs.conventions import FALLBACK_INTENT
 from sayagain.logs.tracker import Exchange, Reading, as_text
 from sayagain.rasa.vocabulary import Vocabulary, entity_for, entity_mappings, takes_text
+from sayagain.text.phrase import phrase
 from sayagain.text.words import words
 from sayagain.turn import Turn
-from sayagain.verdict import Verdict
+from sayagain.verdict import Candidate, Verdict
 
 
 class Offer(Struct, frozen=True):
@@ -42,6 +43,12 @@ class Refused:
     def __contains__(self, offer: Offer) -> bool:
         spellings = (offer.words, as_text(offer.value))
         return any(words(spelling, self._language) in self._keys for spelling in spellings)
+
+
+def is_bare_answer(turn: Turn) -> bool:
+    """Whether a turn is a yes or a no and nothing more."""
+    said = phrase(turn.text, turn.language)
+    return said.opening is not None and not said.gist.content
 
 
 def heard_for(slot: Slot, reading: Reading, asked: bool) -> Offer | None:
@@ -94,12 +101,14 @@ def _gist(reading: Reading) -> tuple[str | None, list[str]]:
     return reading.intent, [entity["entity"] for entity in reading.entities]
 
 
-def listed_offers(verdict: Verdict, slot: Slot, phrases: dict[str, str] | None) -> list[Offer]:
+def listed_offers(
+    candidates: list[Candidate], slot: Slot, phrases: dict[str, str] | None
+) -> list[Offer]:
     """The detector's candidates, with synonyms made one."""
     if phrases is None and _needs_entity(slot):
         return []  # These are hypotheses, and only an extractor can make them this slot's values.
     offers: dict[str, Offer] = {}
-    for candidate in verdict.values.get(slot.name, ()):
+    for candidate in candidates:
         value = (phrases or {}).get(candidate.value, candidate.value)
         first = offers.get(value, Offer(value, candidate.value, 0.0))
         offers[value] = Offer(value, first.words, first.probability + candidate.probability)
@@ -122,10 +131,14 @@ def rival_offers(slot: Slot, rivals: list[Rival], refused: Refused, repeated: bo
     return [Offer(offer.value, offer.words, weights[key] / total) for key, offer in first.items()]
 
 
-def merge_offers(offers: list[Offer], language: str) -> list[Offer]:
-    """One entry for each value, best first, with probabilities that sum to one at most."""
-    best: dict[object, Offer] = {}
-    for offer in sorted(offers, key=lambda offer: -offer.probability):
-        best.setdefault(words(as_text(offer.value), language) or repr(offer.value), offer)
-    total = max(1.0, sum(offer.probability for offer in best.values()))
-    return [Offer(o.value, o.words, round(o.probability / total, 3)) for o in best.values()]
+def merge_offers(trusted: list[Offer], others: list[Offer], language: str) -> list[Offer]:
+    """One entry for each value, best first. The others share what the trusted ones leave."""
+    rest = max(0.0, 1 - sum(offer.probability for offer in trusted))
+    merged: dict[object, Offer] = {}
+    for offers, share in (trusted, 1.0), (others, rest):
+        for offer in offers:
+            key = words(as_text(offer.value), language) or repr(offer.value)
+            first = merged.get(key, Offer(offer.value, offer.words, 0.0))
+            total = round(first.probability + share * offer.probability, 3)
+            merged[key] = Offer(first.value, first.words, min(total, 1.0))
+    return sorted(merged.values(), key=lambda offer: -offer.probability)

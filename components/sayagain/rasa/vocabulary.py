@@ -15,6 +15,7 @@ from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from sayagain.logs.conventions import BOOKKEEPING_SLOTS, Conventions
+from sayagain.text.words import words
 
 _FILE = "vocabulary.json"
 _VERSION = 1
@@ -31,6 +32,8 @@ class Vocabulary(Struct, frozen=True):
     carriers: dict[str, list[str]]
     # Entities whose lookup table is complete, there being no pattern to match more.
     closed: frozenset[str]
+    # Entities such as times and amounts, of which examples are only a sample.
+    patterned: frozenset[str]
 
     @classmethod
     def learn(cls, data: TrainingData, language: str) -> "Vocabulary":
@@ -56,7 +59,9 @@ class Vocabulary(Struct, frozen=True):
             {entry["name"] for entry in entries}
             for entries in (data.lookup_tables, data.regex_features)
         )
-        return cls(_VERSION, language, phrases, carriers, frozenset(tables - patterns))
+        patterns |= {name for name in said if name not in tables and _numeric(said[name], language)}
+        closed = frozenset(tables - patterns)
+        return cls(_VERSION, language, phrases, carriers, closed, frozenset(patterns))
 
     def save(self, storage: ModelStorage, resource: Resource) -> None:
         with storage.write_to(resource) as folder:
@@ -86,6 +91,9 @@ class Vocabulary(Struct, frozen=True):
         entities = {mapping["entity"] for mapping in entity_mappings(slot)}
         return not isinstance(slot, CategoricalSlot) and bool(entities - self.closed)
 
+    def is_patterned(self, slot: Slot) -> bool:
+        return any(mapping["entity"] in self.patterned for mapping in entity_mappings(slot))
+
     def answer_intents(self, slot: Slot) -> list[str]:
         """The intents that carry the slot's entity. The first is that of a bare answer."""
         return [i for m in entity_mappings(slot) for i in self.carriers.get(m["entity"], ())]
@@ -100,6 +108,11 @@ class Vocabulary(Struct, frozen=True):
             # An identifier such as `first_class` is said with a space.
             said = ((str(value).replace("_", " "), str(value)) for value in slot.values)
             yield from ((phrase, value) for phrase, value in said if phrase.lower() not in taken)
+
+
+def _numeric(phrases: list[str], language: str) -> bool:
+    numbers = sum(any(map(str.isdigit, words(phrase, language))) for phrase in phrases)
+    return 2 * numbers > len(phrases)
 
 
 def _with_synonyms(said: list[str], synonyms: dict[str, Any]) -> dict[str, str]:

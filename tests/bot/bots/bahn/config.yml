@@ -12,7 +12,7 @@ pipeline:
     - name: CRFEntityExtractor
     - name: EntitySynonymMapper
     - name: FallbackClassifier
-      threshold: 0.5
+      threshold: 0.7
 policies:
     - name: RulePolicy
     - name: MemoizationPolicy

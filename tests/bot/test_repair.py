@@ -1,0 +1,230 @@
+"""The policy inside real Rasa, in bots that know nothing of it."""
+
+import pytest
+from rasa.core.channels.channel import CollectingOutputChannel
+
+from sayagain.rasa.bot import EXAMPLE, Bot, train
+from sayagain.rasa.decision import Situation
+from sayagain.rasa.demo import CALLERS, place_call
+from tests.bot.calls import Call, configured
+
+TO_DATE = ("I need a room", "Boston", "Anna Lee")
+TO_ADULTS = (*TO_DATE, "Friday")
+BUS_REFUSED = ("I need a bus", "Airport", "Museum", "eleven p m | seven p m", "no")
+ESCALATE = "utter_repair_escalate"
+
+
+def booking(reply):
+    return [reply.slots.get(slot) for slot in ("city", "guest", "date", "adults", "children")]
+
+
+async def finish_booking(call, *lines):
+    """The story after the form is memoised, so it goes on only if repair has left no trace."""
+    reply = await call.say(*lines, "yes")
+    assert reply.actions == ["utter_breakfast"]
+    assert not {"repair_value", "repair_old_value"} & set(reply.slots)
+    return booking(reply)
+
+
+async def test_the_name_that_is_third_in_both_lists_is_offered(hotel):
+    call = Call(hotel)
+    reply = await call.say(
+        "my account", "Walker | Wagner | Warner", "no", "Walker | Water | Warner"
+    )
+    assert reply.text == "Sorry. Did you say Warner?"
+    assert (await call.say("yes")).slots["surname"] == "Warner"
+
+
+async def test_the_same_words_in_fallback_are_detected_then_escalated(hotel):
+    call = Call(hotel)
+    await call.say(*["flurb wibble"] * 7)
+    first, second, third, *later = call.replies
+    assert first.actions == ["action_default_fallback"]
+    assert (second.intent, second.verdict["repeats"]) == ("repetition", 0)
+    assert third.actions == [ESCALATE]
+    assert later[-1].actions == ["action_default_fallback"]
+
+
+async def test_name_and_date_survive_a_correction_of_the_city(hotel):
+    call = Call(hotel)
+    reply = await call.say(*TO_ADULTS, "No, Austin")
+    assert reply.texts[0] == "Okay, I have changed that to Austin."
+    assert await finish_booking(call, "two", "one") == [
+        "Austin",
+        "Anna Lee",
+        "Friday",
+        "two",
+        "one",
+    ]
+
+
+async def test_a_correction_is_not_filed_under_the_date(hotel):
+    call = Call(hotel)
+    reply = await call.say(*TO_DATE, "No, Austin")
+    assert reply.texts[-1] == "A room in Austin. For which date?"
+    assert booking(reply) == ["Austin", "Anna Lee", None, None, None]
+    assert (await finish_booking(call, "Friday", "two", "two"))[:3] == [
+        "Austin",
+        "Anna Lee",
+        "Friday",
+    ]
+
+
+async def test_the_validator_may_reject_the_correction(hotel):
+    call = Call(hotel)
+    reply = await call.say(*TO_ADULTS, "No, Houston")
+    assert reply.texts[-2:] == ["Our hotel in Houston is full.", "Which city?"]
+    assert booking(reply) == [None, "Anna Lee", "Friday", None, None]
+    assert (await finish_booking(call, "Dallas", "two", "two"))[:3] == [
+        "Dallas",
+        "Anna Lee",
+        "Friday",
+    ]
+
+
+async def test_two_adults_then_two_children_is_no_correction(hotel):
+    call = Call(hotel)
+    assert (await finish_booking(call, *TO_ADULTS, "two", "two"))[3:] == ["two", "two"]
+    assert not any("repair" in action for reply in call.replies for action in reply.actions)
+
+
+async def test_a_misheard_no_is_still_a_correction(bus):
+    call = Call(bus)
+    reply = await call.say("I need a bus", "Boston", "now Austin")
+    assert reply.text == "Sorry. Did you mean Austin instead of Boston?"
+    assert (reply.slots["origin"], reply.slots.get("destination")) == ("Boston", None)
+    reply = await call.say("yes")
+    assert (reply.slots["origin"], reply.slots["requested_slot"]) == ("Austin", "destination")
+
+
+async def test_after_a_no_the_doubted_words_answer_the_bots_question(bus):
+    reply = await Call(bus).say("I need a bus", "Boston", "now to Austin", "no")
+    assert (reply.slots["origin"], reply.slots["destination"]) == ("Boston", "Austin")
+
+
+@pytest.mark.parametrize("yes", ["yes", "/affirm", "that's right", "Austin"])
+async def test_ways_to_accept_an_offer(hotel, yes):
+    call = Call(hotel)
+    assert "say Austin?" in (await call.say(*TO_DATE, "no Boston | no Austin")).text
+    assert (await finish_booking(call, yes, "Friday", "two", "two"))[0] == "Austin"
+
+
+async def test_another_value_may_answer_an_offer(hotel):
+    call = Call(hotel)
+    await call.say(*TO_DATE, "no Boston | no Austin")
+    assert (await finish_booking(call, "no, Dallas", "Friday", "two", "two"))[0] == "Dallas"
+
+
+async def test_a_refused_offer_is_not_made_again(hotel):
+    call = Call(hotel)
+    reply = await call.say(*TO_DATE, "no Boston | no Austin", "no")
+    assert reply.texts[-1] == "Which city?"
+    reply = await call.say("Boston | Austin")
+    assert "Austin" not in reply.text and "Boston" not in reply.text
+
+
+async def test_a_caller_who_insists_gets_the_refused_value(hotel):
+    call = Call(hotel)
+    reply = await call.say("my account", "Jon Smyth", "no", "Jon Smyth", "Jon Smyth")
+    assert reply.text == "Sorry. Did you say Jon Smyth?"
+    assert (await call.say("yes")).slots["surname"] == "Jon Smyth"
+
+
+async def test_a_value_that_the_validator_rejects_gives_way_to_its_rival(hotel):
+    call = Call(hotel)
+    reply = await call.say("I need a room", "Auckland | Oakland", "Auckland | Oakland")
+    assert reply.text == "Sorry. Did you say Oakland?"
+    assert (await finish_booking(call, "yes", "Anna", "Friday", "two", "two"))[0] == "Oakland"
+
+
+async def test_the_validators_reason_is_heard_until_the_third_attempt(hotel):
+    call = Call(hotel)
+    await call.say("I need a room", "Houston", "Houston", "Houston")
+    assert "is full" in call.replies[-2].text
+    assert call.replies[-1].actions == [ESCALATE]
+
+
+async def test_a_synonym_is_offered_in_words_and_stored_as_its_value(hotel):
+    call = Call(hotel)
+    reply = await call.say("I need a room", "new fork", "new fork | New York")
+    assert reply.text == "Sorry. Did you say New York?"
+    assert (await call.say("yes")).slots["city"] == "NYC"
+
+
+async def test_the_bots_extractor_reads_a_time_that_no_list_holds(bus):
+    call = Call(bus)
+    await call.say("I need a bus", "Airport", "Museum", "at 11:45 pm | at 7:45 pm please", "no")
+    reply = await call.say("11:45 pm | 11:45 p | heaven 45")
+    assert reply.verdict["values"]["time"][0]["value"] == "7:45 pm"
+    assert (await call.say("yes")).slots["time"] == "7:45 pm"
+
+
+async def test_roles_and_intent_conditions_in_german(bahn):
+    call = Call(bahn)
+    await call.say("eine Fahrkarte bitte", "von Berlin", "nach Homburg | nach Hamburg")
+    reply = await call.say("nein nach Homburg | nein nach Hamburg")
+    assert reply.text == "Entschuldigung. Haben Sie Hamburg gesagt?"
+    reply = await call.say("ja", "erste Klasse", "ja")
+    assert reply.slots == {"start": "Berlin", "ziel": "Hamburg", "klasse": "1"}
+    assert reply.actions == ["utter_gebucht"]
+
+
+async def test_a_correction_that_the_bots_own_mappings_take_is_left_to_them(bahn):
+    reply = await Call(bahn).say("eine Fahrkarte bitte", "von Basel", "nein von Kassel")
+    assert (reply.slots["start"], reply.actions) == ("Kassel", ["reise_form"])
+
+
+async def test_two_stage_fallback_is_left_alone(bahn):
+    call = Call(bahn)
+    await call.say(*["Wetter morgen"] * 2)
+    first, second = call.replies
+    assert first.actions == second.actions == ["action_two_stage_fallback"]
+    assert (second.intent, second.verdict["zone"]) == ("nlu_fallback", "repeat")
+    assert "repetition" not in str(first.messages + second.messages)
+
+
+async def test_a_submitted_form_is_not_submitted_again(hotel):
+    call = Call(hotel)
+    assert "say Austin?" in (await call.say(*TO_ADULTS, "two", "two", "no, Austin")).text
+    reply = await call.say("yes")
+    assert (reply.actions, reply.slots["city"]) == (["utter_repair_too_late"], "Boston")
+
+
+async def test_a_late_correction_goes_to_the_owners_action(bus):
+    call = Call(bus)
+    await call.say(*BUS_REFUSED[:-1], "no eleven p m | no seven p m")
+    reply = await call.say("yes")
+    assert reply.actions == ["utter_repair_changed", "utter_departures"]
+    assert reply.text.endswith("at seven p m.")
+
+
+async def test_escalation_may_hand_over(caplog):
+    caplog.set_level("INFO", "actions.actions")
+    options = {"RepairPolicy": {"on_escalate": "action_handover"}}
+    call = Call(Bot(train(config=configured(EXAMPLE, **options)), EXAMPLE))
+    reply = await call.say("I need a bus", *["flurb wibble"] * 3)
+    assert reply.actions == ["action_handover"]
+    assert "after 3 attempts at origin" in caplog.text
+    reply = await call.say("flurb wibble")
+    assert (reply.messages, reply.intent) == ([], "nlu_fallback")
+
+
+async def test_the_example_action_names_the_choices(bus):
+    call = Call(bus)
+    await call.say(*BUS_REFUSED, "eleven p m | heaven p m")
+    channel = CollectingOutputChannel()
+    await bus.agent.execute_action(call.sender, "action_offer_choices", channel, None, None)
+    assert channel.messages[0]["text"].startswith("Please say it once more: seven p m")
+
+
+async def test_a_fault_leaves_the_turn_to_the_other_policies(hotel, monkeypatch, caplog):
+    monkeypatch.setattr(Situation, "decide", lambda _: 1 / 0)
+    assert (await Call(hotel).say(*TO_DATE, "No, Austin")).slots["date"] == "No, Austin"
+    assert "ZeroDivisionError" in caplog.text
+
+
+@pytest.mark.parametrize("caller", CALLERS, ids=["lopes", "kitaoka"])
+async def test_the_demos_callers_get_their_bus(bus, caller):
+    call = await place_call(bus, caller)
+    assert caller.trip.items() <= call[-1][1].slots.items()
+    assert len(call) <= 8
