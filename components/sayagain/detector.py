@@ -1,6 +1,7 @@
 """The one entry point: a turn and its history in, a verdict out."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from pathlib import Path
 
 from sayagain.align import strings
@@ -20,6 +21,7 @@ _GRAY = (0.3, 0.7)
 # Attempts and refusals are followed this many turns back, enough for four attempts with a
 # read-back and a "no" between each.
 _TRAIL = 9
+_probability = attrgetter("probability")
 
 
 class Detector:
@@ -54,7 +56,7 @@ class Detector:
         self._trail = max(_TRAIL, 3 * max_attempts)
         self.memory = self._trail + window
         self._scores = fitted.scores
-        self._vocabulary = Vocabulary(values or {}, self._scores)
+        self.vocabulary = Vocabulary(values or {}, self._scores)
         shift = log_odds(prior) - log_odds(fitted.repeat_rate) if prior else 0.0
         self._linker = Linker(fitted.repeats, self._scores, window, shift)
         self._repairer = Repairer(fitted.values, self._scores, max_attempts)
@@ -65,7 +67,7 @@ class Detector:
         Only the last `memory` of them are read. If the history is cut short, `index` gives the
         turn's number in the whole call.
         """
-        recent = [observe(each, self._vocabulary) for each in (*history[-self.memory :], turn)]
+        recent = [observe(each, self.vocabulary) for each in (*history[-self.memory :], turn)]
         return self._verdict(recent, len(history) if index is None else index)
 
     def replay(self, turns: Iterable[Turn]) -> list[Verdict]:
@@ -73,9 +75,20 @@ class Detector:
         recent: list[Observation] = []
         verdicts = []
         for index, turn in enumerate(turns):
-            recent = [*recent[-self.memory :], observe(turn, self._vocabulary)]
+            recent = [*recent[-self.memory :], observe(turn, self.vocabulary)]
             verdicts.append(self._verdict(recent, index))
         return verdicts
+
+    def compare(self, turns: Sequence[Turn], window: int) -> list[dict[int, float]]:
+        """For each turn, the probability that it repeats each of the `window` turns before it."""
+        observed = [observe(turn, self.vocabulary) for turn in turns]
+        return [
+            {
+                now - link.distance: link.probability
+                for link in self._linker.links(observed, now, window)
+            }
+            for now in range(len(observed))
+        ]
 
     def warm_up(self, language: str = "en") -> None:
         """Load the dictionaries and compile the kernels now, so that no caller waits for them."""
@@ -86,17 +99,18 @@ class Detector:
 
     def _verdict(self, turns: list[Observation], index: int) -> Verdict:
         now, this = len(turns) - 1, turns[-1]
-        link = self._linker.strongest(turns, now)
+        links = self._linker.links(turns, now)
+        link = max(links, key=_probability) if links else None
         probability = round(link.probability, 4) if link else 0.0
         zone = self._zone(probability) if link else "new"
         repair = self._repairer.repair(
             Trail(
                 turns,
-                self._linker.links(turns, now),
+                links,
                 zone,
-                self._attempts(turns, now),
+                self._attempts(turns, now) if probability >= self.threshold else [now],
                 len(self._attempts(turns, now - 1)) if now and this.refusal else 0,
-                self._vocabulary.known(this.turn.language),
+                self.vocabulary.known(this.turn.language),
             )
         )
         repeats = kind = match = None

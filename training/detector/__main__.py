@@ -4,21 +4,20 @@ import argparse
 from pathlib import Path
 
 from sayagain.logs.read import read_calls, read_values
+from sayagain.model.confusions import fit_confusions
 from sayagain.model.examples import Corpus
 from sayagain.model.file import SHIPPED
 from sayagain.model.fitting import fit
-from training.detector.phrases import known_values
+from sayagain.text.mishear import Mishearer
+from training.detector import open_calls, phrases
 from training.detector.synthetic import form_calls, near_misses
 
 # Each corpus's share of the weight, and its copies with evidence dropped.
-RECIPE = {"dstc2": (1.0, 2), "getgoing": (0.3, 8), "evi-en": (0.2, 1), "wuw2": (0.15, 0)}
+RECIPE = {"dstc2": (2.0, 2), "getgoing": (0.6, 5), "evi-en": (0.35, 1), "wuw2": (0.25, 0)}
 
 
 def corpora(folder: Path, without: list[str]) -> list[Corpus]:
-    found = [
-        Corpus(form_calls(1500), known_values(), share=0.15, copies=1),
-        Corpus(near_misses(600), share=0.015, copies=1),
-    ]
+    found = []
     for name, (share, copies) in RECIPE.items():
         if name not in without:
             calls = list(read_calls([folder / name / "train.jsonl.gz"]))
@@ -26,7 +25,15 @@ def corpora(folder: Path, without: list[str]) -> list[Corpus]:
             found.append(
                 Corpus(calls, read_values(values) if values.exists() else {}, share, copies)
             )
-    return found
+    scores = fit_confusions(call for corpus in found for call in corpus.calls)
+    wares = open_calls.known_values()
+    mishearer = Mishearer(scores, [value for values in wares.values() for value in values])
+    return [
+        *found,
+        Corpus(open_calls.open_calls(1000, mishearer), wares, share=0.15, copies=1),
+        Corpus(form_calls(1200), phrases.known_values(), share=0.25, copies=1),
+        Corpus(near_misses(600), share=0.03, copies=1),
+    ]
 
 
 def main() -> None:

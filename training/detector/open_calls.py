@@ -5,6 +5,8 @@ They teach that sharing a sentence frame is not repeating, and that a garbled tu
 
 from random import Random
 
+from msgspec.structs import replace
+
 from sayagain.logs.call import Call, Repeat, Truth
 from sayagain.text.mishear import Mishearer
 from sayagain.turn import Prompt, Turn
@@ -13,17 +15,17 @@ from sayagain.turn import Prompt, Turn
 BOTS = [
     (
         "car",
-        ["daily rate", "deposit", "mileage limit", "opening hours", "insurance"],
+        ["daily rate", "deposit", "mileage limit", "opening hours", "colour", "age"],
         {
             "size": (
                 "What size of car would you like?",
                 ["a {} car", "{} size"],
-                ["compact", "large", "small", "luxury", "estate", "medium"],
+                ["compact", "large", "small", "luxury", "big", "medium"],
             ),
             "branch": (
                 "Which branch is best for you?",
                 ["the {} branch", "near the {}"],
-                ["harbour", "university", "stadium", "old town", "riverside", "terminal"],
+                ["harbour", "university", "stadium", "old town", "river", "park", "main"],
             ),
             "day": (
                 "On which day do you need it?",
@@ -34,7 +36,7 @@ BOTS = [
     ),
     (
         "course",
-        ["fee", "teacher", "room number", "start date", "reading list"],
+        ["fee", "teacher", "room number", "start date", "place", "book list"],
         {
             "subject": (
                 "Which subject interests you?",
@@ -70,11 +72,11 @@ class _Line:
 
     def __init__(self, mishearer: Mishearer, rng: Random) -> None:
         self._mishearer, self._rng = mishearer, rng
-        self._error_rate = rng.choice([0.03, 0.1, 0.25, 0.45])
+        self._error_rate = rng.choice([0.03, 0.15, 0.3, 0.5])
 
     def hear(self, text: str) -> list[str]:
         rng, words = self._rng, text.split()
-        rate = self._error_rate * rng.choice([0.3, 1, 1.7])
+        rate = self._error_rate * rng.choice([0.2, 1, 1.8])
         best = [self._garble(word) if rng.random() < rate else word for word in words]
         nbest = [best]
         for _ in range(rng.randint(0, 7)):
@@ -88,7 +90,7 @@ class _Line:
         rng = self._rng
         near = self._mishearer.word(word, rng)
         further = self._mishearer.word(near or word, rng)
-        return rng.choice([near, near, further, rng.choice(FILLERS), ""])
+        return rng.choice([near, further, rng.choice(FILLERS), ""])
 
 
 def _call(name: str, mishearer: Mishearer, rng: Random) -> Call:
@@ -111,7 +113,8 @@ def _call(name: str, mishearer: Mishearer, rng: Random) -> Call:
         content = {*values.values(), *asked}
         repeats = tuple(Repeat(n, "mixed") for n, before in enumerate(contents) if before & content)
         contents.append(content)
-        turns.append(Turn.heard(*line.hear(text), bot=prompt))
+        seconds = (0.35 + 0.055 * len(text)) * rng.lognormvariate(0, 0.25)
+        turns.append(replace(Turn.heard(*line.hear(text), bot=prompt), seconds=seconds))
         truth.append(Truth(values=values, repeats=repeats))
         if not content:
             break

@@ -119,9 +119,14 @@ def _variants(
     for call in corpus.calls:
         turns_of[call.caller] += len(call.turns) - 1
     # A caller counts by the square root of their turns, so that no one voice makes the model.
-    total = sum(count**0.5 for count in turns_of.values() if count > 0) * (1 + corpus.copies)
+    total = sum(count**0.5 for count in turns_of.values() if count > 0)
     for call in corpus.calls:
-        weight = corpus.share / max(total, 1) / max(turns_of[call.caller], 1) ** 0.5
+        weight = (
+            corpus.share
+            / (1 + corpus.copies)
+            / max(total, 1)
+            / max(turns_of[call.caller], 1) ** 0.5
+        )
         for copy in range(1 + corpus.copies):
             vocabulary = with_values if copy == 0 or rng.random() < 0.4 else without
             turns = drop_evidence(call.turns, rng) if copy else call.turns

@@ -21,7 +21,7 @@ from sayagain.text.sound_index import MASS, MEAN_SOUND, SOUND, Fits, Numbers
 from sayagain.text.values import Spotted
 from sayagain.verdict import Span
 
-_SPELLINGS_COMPARED = 3
+_SPELLINGS_COMPARED = 4
 
 WORDS = {
     "nbest_overlap": 1,
@@ -43,6 +43,7 @@ WORDS = {
     "core_new": 0,
     "spelling": 1,
     "same_number": 1,
+    "digits": 0,
     "both_indifferent": 0,
     "length_ratio": 0,
     # Phone alignment of the content, of whole hypotheses, and of each content within the other.
@@ -62,23 +63,25 @@ WORDS = {
 
 
 def _words(a: Reading, b: Reading, scores: Scores) -> list[float]:
-    same_number = nan
+    same_number = digits = nan
     if a.numbers and b.numbers:
         same_number = _shared(a.numbers, b.numbers)[0]
-    spellings = [
-        Indel.normalized_similarity(x, y)
-        for x in a.spellings[:_SPELLINGS_COMPARED]
-        for y in b.spellings[:_SPELLINGS_COMPARED]
-    ]
+        digits = Indel.normalized_similarity(_digits(a), _digits(b))
+    spelling = 0.0
+    for x in a.spellings[:_SPELLINGS_COMPARED]:
+        for y in b.spellings[:_SPELLINGS_COMPARED]:
+            if (alike := Indel.normalized_similarity(x, y)) > spelling:
+                spelling = alike
     return [
         nbest_overlap(a.counts, b.counts),
-        levenshtein_likeness(" ".join(a.best.texts), " ".join(b.best.texts)),
+        levenshtein_likeness(a.text, b.text),
         *_shared(a.content, b.content),
         *_shared(a.core, b.core),
-        max(spellings) if spellings else 0.0,
+        spelling,
         same_number,
+        digits,
         min(a.roles[Role.INDIFFERENT], b.roles[Role.INDIFFERENT]),
-        (len(b.best.phones) + 1) / (len(a.best.phones) + 1),
+        (b.length + 1) / (a.length + 1),
         *_by_sound(a.core_sounds, a.sounds, b.core_sounds, b.sounds, scores),
     ]
 
@@ -89,6 +92,10 @@ def _by_sound(
 ) -> tuple[float, ...]:
     within = (likeness(a_core, b, scores)[1], likeness(a, b_core, scores)[2])
     return likeness(a_core, b_core, scores) + likeness(a, b, scores) + within
+
+
+def _digits(reading: Reading) -> str:
+    return "".join(filter(str.isdecimal, reading.best.texts))
 
 
 def _shared(a: dict[str, float], b: dict[str, float]) -> tuple[float, ...]:
@@ -216,7 +223,7 @@ ALONE = (
     *("word_count", "content", "core", "certainty", "first_weight", "seconds_per_phone"),
     *("yes", "steering", "indifferent", "number", "has_word_lists"),
     *("seconds", "refusal", "value_mass", "value_sound", "answers_slot"),
-    *("asked", "trouble", "reads_back", "act_confirms", "act_asks"),
+    *("trouble", "act_confirms", "act_asks"),
 )
 
 
@@ -233,7 +240,7 @@ def _alone(observed: Observation) -> list[float]:
             sum(reading.core.values()),
             reading.certainty,
             reading.weights[0] if len(reading.weights) > 1 else nan,
-            seconds / (len(reading.best.phones) + 2),
+            seconds / (reading.length + 2),
             reading.roles[Role.YES],
             reading.roles[Role.STEERING],
             reading.roles[Role.INDIFFERENT],
@@ -250,14 +257,12 @@ def _alone(observed: Observation) -> list[float]:
     if bot and observed.question:
         act = (bot.act or "").lower()
         row += [
-            bot.asks is not None,
             observed.question.trouble,
-            len(bot.values),
             "conf" in act if act else nan,
             "request" in act or "ask" in act if act else nan,
         ]
     else:
-        row += [nan] * 5
+        row += [nan] * 3
     observed.own = row
     return row
 

@@ -1,6 +1,7 @@
 """Fitting a model: boosted trees, calibrated on callers that they were not fitted on."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,8 @@ from sayagain.model import features
 from sayagain.model.confusions import fit_confusions
 from sayagain.model.examples import WINDOW, Corpus, Examples, repeat_examples, value_examples
 from sayagain.model.file import Model
-from sayagain.model.linking import Linker
-from sayagain.model.scoring import best_threshold, labelled
+from sayagain.model.linking import Linker, log_odds
+from sayagain.model.metrics import best_threshold, labelled
 from sayagain.model.trees import DEPTH, Forest, Predictor
 from sayagain.repair import known
 
@@ -22,7 +23,7 @@ _FOLDS = 3
 _FEWEST_OF_EACH = 10
 # With fewer repeats than this, new trees would learn the callers by heart.
 _FEWEST_FOR_TREES = 150
-_REPEAT_TREES, _VALUE_TREES, _ADDED_TREES = 220, 100, 80
+_REPEAT_TREES, _VALUE_TREES, _ADDED_TREES = 320, 120, 80
 
 Odds = NDArray[np.float64]
 
@@ -40,7 +41,13 @@ def fit(corpora: Sequence[Corpus]) -> Model:
     return _model(repeats, values, scores.astype(float).round(2).tolist(), pairs, chances)
 
 
-def adapt(base: Model, corpus: Corpus) -> Model:
+class Adapted(NamedTuple):
+    model: Model
+    f1_before: float
+    f1_after: float
+
+
+def adapt(base: Model, corpus: Corpus) -> Adapted:
     """The base model, recalibrated to one bot's calls and extended if they are many enough."""
     scores = base.scores
     pairs = _enough(repeat_examples([corpus], scores), [corpus])
@@ -50,7 +57,14 @@ def adapt(base: Model, corpus: Corpus) -> Model:
         forest, held_out = _boost(pairs, features.FEATURES, _ADDED_TREES)
         forests, odds = [*forests, forest], [*odds, held_out]
     repeats, chances = _blend(forests, odds, pairs)
-    return _model(repeats, base.values, base.phone_scores, pairs, chances)
+    model = _model(repeats, base.values, base.phone_scores, pairs, chances)
+    before = np.maximum.reduceat(odds[0], pairs.starts) >= log_odds(base.threshold)
+    return Adapted(model, _f1(before, pairs), _f1(chances >= model.threshold, pairs))
+
+
+def _f1(called: NDArray[np.bool_], pairs: Examples) -> float:
+    labels = _turn_labels(pairs)
+    return float(2 * (called & labels).sum() / (called.sum() + labels.sum()))
 
 
 def _count_repeats(corpora: Sequence[Corpus]) -> tuple[int, int]:

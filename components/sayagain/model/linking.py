@@ -36,17 +36,14 @@ class Linker:
         self._predictor = Predictor(forest, COLUMNS)
         self._scores, self._window, self._shift = scores, window, shift
 
-    def links(self, turns: Sequence[Observation], position: int) -> list[Link]:
+    def links(
+        self, turns: Sequence[Observation], position: int, window: int | None = None
+    ) -> list[Link]:
         this = turns[position]
         if this.links is None:
-            runs = list(comparable(turns, position, self._window))
-            pairs = [pair_row(run, self._scores) for run in runs]
-            odds = self._predictor.log_odds([row for row, _ in pairs])
-            this.links = [
-                Link(len(run) - 1, sigmoid(value + self._shift), row, spans)
-                for run, value, (row, spans) in zip(runs, odds, pairs, strict=True)
-            ]
+            this.links = []
+            for run in comparable(turns, position, window or self._window):
+                row, spans = pair_row(run, self._scores)
+                chance = sigmoid(self._predictor.log_odds(row) + self._shift)
+                this.links.append(Link(len(run) - 1, chance, row, spans))
         return this.links
-
-    def strongest(self, turns: Sequence[Observation], position: int) -> Link | None:
-        return max(self.links(turns, position), key=lambda link: link.probability, default=None)

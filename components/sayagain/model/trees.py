@@ -16,6 +16,9 @@ DEPTH = 5
 _LEAVES = 2**DEPTH
 _SPLITS = _LEAVES - 1
 
+Columns = NDArray[np.uint16]
+Table = NDArray[np.float32]
+
 
 class Tree(Struct, array_like=True):
     """A full binary tree in heap order: node n has children 2n + 1 and 2n + 2.
@@ -85,50 +88,53 @@ class Predictor:
             for field in Tree.__struct_fields__
         )
         # Each row is read twice over: with missing values as very low, then as very high.
-        self._columns = (column_of[feature] + len(columns) * (right > 0)).astype(np.uint16)
-        self._thresholds = threshold.astype(np.float32)
-        self._leaves = leaves.astype(np.float32)
-        self._bias = forest.bias
+        read_at = (column_of[feature] + len(columns) * (right > 0)).astype(np.uint16)
+        self._forest = (
+            read_at,
+            threshold.astype(np.float32),
+            leaves.astype(np.float32),
+            forest.bias,
+        )
         self._row = struct.Struct(f"{len(columns)}d")
 
-    def log_odds(self, rows: list[list[float]]) -> list[float]:
-        # Packing is several times faster than np.array on short lists of mixed numbers.
-        packed = np.frombuffer(b"".join([self._row.pack(*row) for row in rows]))
-        odds: list[float] = self.table(packed.reshape(len(rows), self._row.size // 8)).tolist()
-        return odds
+    def log_odds(self, row: list[float]) -> float:
+        # Packing is several times faster than np.array on a short list of mixed numbers.
+        return _walk(np.frombuffer(self._row.pack(*row)), *self._forest)
 
     def table(self, rows: NDArray[np.float64]) -> NDArray[np.float64]:
-        return _walk(rows, self._columns, self._thresholds, self._leaves, self._bias)
+        return _walk_each(rows, *self._forest)
 
 
 @kernel
 def _walk(
-    rows: NDArray[np.float64],
-    columns: NDArray[np.uint16],
-    thresholds: NDArray[np.float32],
-    leaves: NDArray[np.float32],
-    bias: float,
-) -> NDArray[np.float64]:
-    width, count = rows.shape[1], len(leaves)
-    result = np.empty(len(rows))
+    row: NDArray[np.float64], columns: Columns, thresholds: Table, leaves: Table, bias: float
+) -> float:
+    width, count = len(row), len(leaves)
     both = np.empty(2 * width, np.float32)
-    nodes = np.empty(count, np.uint32)
-    for r in range(len(rows)):
-        for c in range(width):
-            missing = np.isnan(rows[r, c])
-            both[c] = -np.inf if missing else rows[r, c]
-            both[width + c] = np.inf if missing else rows[r, c]
-        nodes[:] = 0
-        # Level by level, so that the processor can overlap the trees' independent steps.
-        for _ in range(DEPTH):
-            for tree in range(count):
-                node = nodes[tree]
-                nodes[tree] = 2 * node + 1 + (both[columns[tree, node]] > thresholds[tree, node])
-        total = bias
+    for c in range(width):
+        missing = np.isnan(row[c])
+        both[c] = -np.inf if missing else row[c]
+        both[width + c] = np.inf if missing else row[c]
+    nodes = np.zeros(count, np.uint32)
+    # Level by level, so that the processor can overlap the trees' independent steps.
+    for _ in range(DEPTH):
         for tree in range(count):
-            total += leaves[tree, np.uint32(nodes[tree] - _SPLITS)]
-        result[r] = total
-    return result
+            node = nodes[tree]
+            nodes[tree] = 2 * node + 1 + (both[columns[tree, node]] > thresholds[tree, node])
+    total = bias
+    for tree in range(count):
+        total += leaves[tree, np.uint32(nodes[tree] - _SPLITS)]
+    return total
+
+
+@kernel
+def _walk_each(
+    rows: NDArray[np.float64], columns: Columns, thresholds: Table, leaves: Table, bias: float
+) -> NDArray[np.float64]:
+    odds = np.empty(len(rows))
+    for n in range(len(rows)):
+        odds[n] = _walk(rows[n], columns, thresholds, leaves, bias)
+    return odds
 
 
 def _full_tree(nodes: NDArray[Any]) -> Tree:

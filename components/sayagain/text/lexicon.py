@@ -8,8 +8,9 @@ from sayagain.text.wordlists import ELSEWHERE, WORDLISTS
 
 
 class Role(enum.IntEnum):
-    CONTENT = 0
-    FUNCTION = 1
+    # Zero, so that a word's role is true if the word says anything.
+    FUNCTION = 0
+    CONTENT = 1
     STEERING = 2
     INDIFFERENT = 3
     YES = 4

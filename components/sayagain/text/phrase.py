@@ -1,6 +1,7 @@
 """One hypothesis, analysed once. Callers say the same few things, so analyses are cached."""
 
 from functools import lru_cache
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -11,6 +12,7 @@ from sayagain.text.words import words
 
 # Long texts seldom come twice, and would make the cache's size unpredictable.
 _LONGEST_CACHED = 300
+_text, _phones, _meant = attrgetter("text"), attrgetter("phones"), attrgetter("role")
 _ANSWERS = {Role.CONTENT, Role.INDIFFERENT}
 
 
@@ -33,8 +35,11 @@ class Phrase(Struct, frozen=True, gc=False):
     text: str
     words: list[Word]
     texts: tuple[str, ...]
-    phones: bytes
     gist: Gist
+
+    @property
+    def phones(self) -> bytes:
+        return b"".join(map(_phones, self.words))[:ALIGNED_PHONES]
 
     @property
     def opening(self) -> Role | None:
@@ -47,12 +52,11 @@ def phrase(text: str, language: str) -> Phrase:
 
 def _analyse(text: str, language: str) -> Phrase:
     found = plain_words(text, language) or [word(each, language) for each in words(text, language)]
-    meant = tuple([each for each in found if each.role is not Role.FUNCTION])
+    meant = tuple(filter(_meant, found))
     return Phrase(
         text,
         found,
-        tuple([each.text for each in found]),
-        b"".join([each.phones for each in found])[:ALIGNED_PHONES],
+        tuple(map(_text, found)),
         _cached_gist(meant) if len(text) <= _LONGEST_CACHED else _gist(meant),
     )
 

@@ -38,7 +38,10 @@ class Reading(Struct, frozen=True, gc=False):
 
     phrases: list[Phrase]
     weights: list[float]
+    # The best hypothesis, its normalised text and its length in phones.
     best: Phrase
+    text: str
+    length: int
     counts: WordCounts
     # For each content word: the weight of the hypotheses that hold it, times its own weight.
     content: dict[str, float]
@@ -80,10 +83,13 @@ def read(nbest: tuple[Hypothesis, ...], question: Question | None, language: str
             own = b"".join([word.phones for word in gist.content if word.text not in wording])
             cores[own or gist.phones] = None
     content = {text: share * worth[text] for text, share in mass.items()}
+    sounds = [found.phones for found in phrases[:_HYPOTHESES_SOUNDED]]
     return Reading(
         phrases,
         weights,
         phrases[0],
+        " ".join(phrases[0].texts),
+        len(sounds[0]),
         word_counts([found.texts for found in phrases]),
         content,
         {text: share for text, share in content.items() if text not in wording},
@@ -92,7 +98,7 @@ def read(nbest: tuple[Hypothesis, ...], question: Question | None, language: str
         roles,
         list({gist.spelling: None for gist in gists if gist.spelling}),
         joined(list(cores)),
-        joined([found.phones for found in phrases[:_HYPOTHESES_SOUNDED]]),
+        joined(sounds),
     )
 
 

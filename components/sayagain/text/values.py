@@ -120,14 +120,14 @@ class Vocabulary:
         for slot in values:
             if slot not in lists or not all(isinstance(text, str) for text in lists[slot]):
                 raise InputError(f"the known values of slot {slot!r} must be a list of strings")
-        self._values = {slot: texts for slot, texts in lists.items() if any(map(tokens, texts))}
+        self.values = {slot: texts for slot, texts in lists.items() if any(map(tokens, texts))}
         self._scores = scores
         self._known: dict[str, KnownValues] = {}
 
     def known(self, language: str) -> KnownValues | None:
-        if not self._values:
+        if not self.values:
             return None
         language = base_language(language)
         if language not in self._known:
-            self._known[language] = KnownValues(self._values, language, self._scores)
+            self._known[language] = KnownValues(self.values, language, self._scores)
         return self._known[language]

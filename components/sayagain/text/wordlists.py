@@ -16,7 +16,7 @@ WORDLISTS: dict[str, dict[str, str]] = {
             dont have has had havent can cant cannot could would wouldnt should shall will wont may
             might must what whats which who whos where wheres when how hows why of to in on at by
             for from with without into onto about as and or but so if then than also too just only
-            very really actually maybe some something somewhere someone all more much many like want
+            very really actually maybe some something somewhere someone all more like want
             wants wanted wanna need needs needed look looking find finding get getting give got go
             going gonna come coming leave leaving take make let lets know tell said say saying mean
             meant think try use see prefer kind sort thing please uh um ah oh er erm eh hm hmm mm

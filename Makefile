@@ -1,0 +1,27 @@
+export RASA_TELEMETRY_ENABLED = false
+BIN = .venv/bin
+
+.PHONY: demo test lint
+
+demo: .venv/.demo
+	$(BIN)/sayagain demo
+
+test: lint
+	scripts/install-stores.sh
+	scripts/install-browser.sh
+	$(BIN)/pytest
+
+lint: .venv/.test
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+.venv/.demo: pyproject.toml
+	@echo "Installing sayagain and Rasa into .venv"
+	scripts/environment.sh .venv 3.10 --editable '.[rasa]'
+	touch $@
+
+.venv/.test: pyproject.toml
+	scripts/environment.sh .venv 3.10 --editable '.[rasa,stores,dask]' --group dev
+	touch $@

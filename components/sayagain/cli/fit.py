@@ -1,0 +1,42 @@
+"""`sayagain fit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from sayagain.cli import options
+
+
+def fit(
+    logs: options.LabelledLogs,
+    output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
+    values: options.Values = None,
+    model: Annotated[
+        Path | None, Option(help="Start from this model, not the shipped one.")
+    ] = None,
+    audio: options.Audio = True,
+    speech_model: options.SpeechModel = None,
+) -> None:
+    """Fit the detector to a bot's own labelled calls."""
+    from sayagain.logs.read import listener, read_calls, read_values
+    from sayagain.model.examples import Corpus
+    from sayagain.model.file import load_model
+    from sayagain.model.fitting import adapt
+    from sayagain.report.whole_file import whole_file
+
+    base, known = load_model(model), read_values(values) if values else {}
+    calls = list(read_calls(logs, listen=listener(speech_model) if audio else None))
+    with whole_file(output) as file:
+        result = adapt(base, Corpus(calls, known, copies=1))
+        file.write(result.model.to_bytes())
+    added = len(result.model.repeats.trees) - len(base.repeats.trees)
+    print(
+        f"Fitted on {len(calls):,} calls from {len({call.caller for call in calls}):,} callers: "
+        + (f"recalibrated and added {added} trees." if added else "recalibrated only.")
+    )
+    print(
+        f"F1 went from {100 * result.f1_before:.1f} to {100 * result.f1_after:.1f}, with each "
+        "caller scored by trees that were not fitted on them."
+    )
+    print(f"Wrote {output}, with threshold {result.model.threshold:.2f}.")

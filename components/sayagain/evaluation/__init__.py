@@ -1,0 +1,1 @@
+"""Scoring sayagain and the published methods on labelled calls."""

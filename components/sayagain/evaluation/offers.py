@@ -1,0 +1,103 @@
+"""How often the first value offered is the right one, beside two simple ways to choose it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from sayagain.detector import Detector
+from sayagain.logs.call import Call
+from sayagain.model.metrics import ratio_interval
+from sayagain.model.observation import observe
+from sayagain.repair.refusals import refusals
+from sayagain.text.values import KnownValues
+from sayagain.verdict import Candidate
+
+_CONFIDENT = 0.5
+Offers = Mapping[str, Candidate]
+
+
+class OfferResult(Struct, frozen=True):
+    right_first_offer: float
+    interval: tuple[float, float]
+    wrong_values: int
+
+
+class Repairs(Struct, frozen=True):
+    """`restated` counts the known values that a turn gives again."""
+
+    restated: int
+    slots: list[str]
+    methods: dict[str, OfferResult]
+
+
+def score_offers(calls: Sequence[Call], detector: Detector) -> Repairs | None:
+    """None unless the detector has known values and the labels say which were meant."""
+    labelled = {slot for call in calls for t in call.truth if t for slot in t.values}
+    slots = sorted(labelled & detector.vocabulary.values.keys())
+    known = {slot: set(detector.vocabulary.values[slot]) for slot in slots}
+    right: dict[str, list[bool]] = {}
+    wrong: dict[str, int] = {}
+    callers = []
+    for call in calls:
+        for position, (truth, offers) in enumerate(
+            zip(call.truth, _offers(call, detector), strict=True)
+        ):
+            if truth is None:
+                continue
+            before = [
+                t.values for t in call.truth[max(0, position - detector.window) : position] if t
+            ]
+            for slot in slots:
+                meant = truth.values.get(slot)
+                restated = meant in known[slot] and any(v.get(slot) == meant for v in before)
+                callers += [call.caller] * restated
+                for name, by_slot in offers.items():
+                    offer = by_slot.get(slot)
+                    hit = offer is not None and offer.value == meant
+                    right.setdefault(name, []).extend([hit] * restated)
+                    miss = offer is not None and not hit and offer.probability >= _CONFIDENT
+                    wrong[name] = wrong.get(name, 0) + miss
+    if not callers:
+        return None
+    numbers = np.unique(callers, return_inverse=True)[1]
+    methods = {
+        name: OfferResult(
+            float(np.mean(hits)),
+            ratio_interval(np.array(hits, float), np.ones(len(hits)), numbers),
+            wrong[name],
+        )
+        for name, hits in right.items()
+    }
+    return Repairs(len(callers), slots, methods)
+
+
+def _offers(call: Call, detector: Detector) -> Iterator[dict[str, Offers]]:
+    turns = [observe(turn, detector.vocabulary) for turn in call.turns]
+    for position, verdict in enumerate(detector.replay(call.turns)):
+        this = turns[position]
+        known = detector.vocabulary.known(this.turn.language)
+        heard = (
+            [_values_in(p.texts, known) for p in this.reading.phrases]
+            if this.reading and known
+            else []
+        )
+        skipped = {
+            (r.slot, r.value)
+            for r in refusals(turns[max(0, position - detector.memory) : position + 1])
+        }
+        yield {
+            "sayagain": {slot: values[0] for slot, values in verdict.values.items()},
+            "1-best": _first(heard[:1], set()),
+            "N-best": _first(heard, set()),
+            "N-best with a skip list": _first(heard, skipped),
+        }
+
+
+def _values_in(words: tuple[str, ...], known: KnownValues) -> list[tuple[str, str]]:
+    return [pair for value in known.within(words) for pair in known.spellings[value].items()]
+
+
+def _first(heard: list[list[tuple[str, str]]], skipped: set[tuple[str, str]]) -> Offers:
+    found = [pair for hypothesis in heard for pair in hypothesis if pair not in skipped]
+    return {slot: Candidate(value, 1.0) for slot, value in reversed(found)}

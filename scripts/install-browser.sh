@@ -1,0 +1,10 @@
+#!/bin/sh
+# Gets the Chromium that the page tests drive.
+set -eu
+command -v chromium >/dev/null && exit 0
+if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium fonts-dejavu-core >/dev/null
+else
+    echo "Chromium is not on PATH; until it is, the page tests are skipped." >&2
+fi

@@ -1,0 +1,95 @@
+import math
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sayagain.model.file import load_model
+from sayagain.text.lexicon import answer
+from sayagain.text.mishear import Mishearer
+from sayagain.text.overlap import levenshtein_likeness, nbest_overlap, word_counts
+from sayagain.text.phrase import phrase
+from sayagain.text.words import mentions, words
+
+
+@pytest.mark.parametrize(
+    ("language", "spellings"),
+    [
+        ("en", ["four five three two", "4532.", "45 32", "forty-five thirty-two", "４５３２"]),
+        ("en", ["seven p m", "7 P.M.", "07:00pm", "Seven PM"]),
+        ("en", ["seven oh five a m", "7:05 am"]),
+        ("en", ["two thousand three hundred and five", "2,305"]),
+        ("en", ["twenty first of May nineteen eighty one", "21st of may 1981"]),
+        ("en", ["double five six", "556"]),
+        ("en-GB", ["s w 1 h g", "SW1 HG"]),
+        ("fr", ["quatre-vingt-dix-sept", "97"]),
+        ("de", ["zweihundert einundzwanzig", "221"]),
+        ("pl_PL", ["sto dwadzieścia trzy", "123"]),
+        ("ja", ["七時", "7時"]),
+    ],
+)
+def test_spellings_of_one_thing_give_the_same_words(language, spellings):
+    assert len({words(text, language) for text in spellings}) == 1
+
+
+def test_different_numbers_stay_different():
+    assert words("fifteen") == ("15",)
+    assert words("fifty") == ("50",)
+
+
+def test_vowel_signs_do_not_split_words():
+    assert words("नहीं दिल्ली", "hi") == ("नहीं", "दिल्ली")
+
+
+PIECES = ["a", "i", "o", "oh", "m", "double", "two", "twenty", "and", "hundred", "5", "7:00", "p.m.", "Boston,", "no", "it's", "浜松", "-", "é"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4)), st.sampled_from(["en", "pl", "xx"]))
+def test_the_short_cut_gives_the_same_words(pieces, language):
+    text = " ".join(pieces)
+    assert phrase(text, language).texts == words(text, language)
+
+
+def test_a_mention_is_whole_words_in_any_spelling():
+    assert mentions("At 7 p.m., is that right?", "seven pm")
+    assert not mentions("To Northampton.", "Hampton")
+    assert not mentions("Anything", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("Oh no, Austin", "en", "no"),
+        ("Yeah.", "en", "yes"),
+        ("Austin no", "en", None),
+        ("nie", "pl", "no"),
+        ("no tak", "pl", "yes"),
+        ("нет", "ru", "no"),
+    ],
+)
+def test_leading_answer(text, language, expected):
+    assert answer(text, language) == expected
+
+
+def test_kitaokas_equation_1():
+    a = word_counts([["iwata", "eki"], ["kikugawa", "eki"]])
+    b = word_counts([["iwata", "eki"], ["iwata"]])
+    assert nbest_overlap(a, b) == pytest.approx(2 * (math.sqrt(1 * 2) + math.sqrt(2 * 1)) / 7)
+    assert nbest_overlap(a, a) == pytest.approx(1)
+    assert nbest_overlap(a, word_counts([])) == 0
+
+
+def test_lopess_baseline():
+    assert levenshtein_likeness("seven", "eleven") == pytest.approx(1 - 2 / 6)
+    assert levenshtein_likeness("", "") == 0
+
+
+def test_mishearing_is_seeded_and_starts_with_an_error():
+    mishearer = Mishearer(load_model().scores, ["Austin"])
+    lists = [mishearer.nbest("from Boston", Random(seed)) for seed in range(30)]
+    assert lists[0] == mishearer.nbest("from Boston", Random(0))
+    assert all(nbest[0] != "from Boston" for nbest in lists)
+    assert any("from Boston" in nbest for nbest in lists)
+    assert any("from Austin" in nbest for nbest in lists)
