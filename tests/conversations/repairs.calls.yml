@@ -11,6 +11,7 @@ calls:
       - heard: [eleven p m, heaven p m]
         verdict: {zone: repeat, repeats: 3, values: {time: seven p m}}
         bot: ...Did you say seven p m?
+        grammar: {has: [yes, no], doubts: eleven p m}
       - heard: yes
         slots: {origin: Downtown, destination: Airport, time: seven p m}
 

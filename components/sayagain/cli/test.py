@@ -1,6 +1,5 @@
 """`sayagain test`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -26,7 +25,7 @@ def test(
     ] = None,
     server: Annotated[
         str | None,
-        Option(metavar="URL", help="Test a running Rasa server. Its token goes in RASA_TOKEN."),
+        Option(metavar="URL", help="A running Rasa server. Its token goes in RASA_AUTH_TOKEN."),
     ] = None,
     only: Annotated[
         str, Option("--only", "-k", metavar="TEXT", help="Run the calls whose name contains this.")
@@ -67,8 +66,7 @@ def test(
     files = find_files(paths)
     if junit and junit.resolve() in map(Path.resolve, files):
         raise InputError(f"{junit}: the JUnit report would overwrite a test")
-    token = os.environ.get("RASA_TOKEN")
-    target = Target(bot=bot, model=model, actions=actions, server=server, token=token)
+    target = Target(bot=bot, model=model, actions=actions, server=server)
     run = Run(
         target,
         noise=Noise(calls=mishear, seed=seed, error_rate=error_rate) if mishear else None,

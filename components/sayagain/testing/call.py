@@ -1,5 +1,6 @@
 """One call to a bot under test."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -38,12 +39,14 @@ class ScriptedCall:
     async def take(self, step: Step) -> Outcome:
         """Sends the turn and checks the reply."""
         __tracebackhide__ = True
-        outcome = await self.send(step)
+        outcome = replace(await self.send(step), grammar=await self._bot.grammar(self.sender))
+        self.turns[-1] = self.turns[-1][0], outcome
         if found := differences(step, outcome):
             raise Mismatch(f"turn {len(self.turns) - 1} differs\n\n{failure(self.turns, found)}")
         return outcome
 
     async def send(self, step: Step) -> Outcome:
+        """Sends the turn, and neither checks the reply nor asks for the next grammar."""
         message = as_message(step, self._folder, self.turns[-1][1].grammar if self.turns else None)
         outcome = await self._bot.send(self.sender, message)
         self.turns.append((message.label, outcome))

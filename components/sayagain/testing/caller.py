@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from msgspec import UNSET
-
 from sayagain.logs.conventions import BOOKKEEPING_SLOTS, REQUESTED_SLOT, Conventions
 from sayagain.logs.tracker import CallReader, as_text
 from sayagain.testing.outcome import Outcome
@@ -25,6 +23,7 @@ from sayagain.turn import Prompt
 class Line:
     """A turn of the clean call: the slots that it filled, and the responses that it earned."""
 
+    number: int
     step: Step
     fills: dict[str, Any]
     responses: list[str]
@@ -49,7 +48,7 @@ class Plan:
                 if value != before.get(slot)
                 and (slot == before.get(REQUESTED_SLOT) or self._was_said(value, outcome))
             }
-            self.lines.append(Line(step, fills, _responses(outcome)))
+            self.lines.append(Line(len(self.lines), step, fills, _responses(outcome)))
             before = outcome.slots
 
     def filler(self, slot: str | None, reached: int) -> Line | None:
@@ -72,6 +71,7 @@ class Caller:
         # The furthest line said, and what to say again if the bot understands nothing.
         self._reached = 0
         self._last = plan.lines[0].step
+        self._asked: str | None = None
         self.finished = False
 
     @property
@@ -84,45 +84,49 @@ class Caller:
         for event in outcome.events:
             self._reader.read(event)
         self._held |= _slots_set(outcome)
-        prompt = self._reader.prompt() or Prompt()
-        lines, responses = self._plan.lines, _responses(outcome)
+        prompt, responses = self._reader.prompt() or Prompt(), _responses(outcome)
         wrong = next(filter(None, (self._contradicted(*v) for v in prompt.values.items())), None)
+        asked_before, self._asked = self._asked, prompt.asks
         if self._reader.exchanges and self._reader.exchanges[-1].question:
             return self._word("no" if wrong else "yes")
-        if set(lines[self._reached].responses) <= set(responses):
-            # Once the bot has acted there is nothing left to correct.
-            self.finished = self._reached == len(lines) - 1
-            following = None if self.finished else self._reached + 1
-        else:
-            asked_again = (n for n in range(self._reached, 0, -1) if self._asks(n, responses))
-            following = next(asked_again, None)
+        self.finished = self._is_the_end(responses)
+        following = self._following(responses)
         if wrong and prompt.asks not in wrong.fills:
-            if following and answer(lines[following].text, self._plan.language):
-                self._last = wrong.step
+            if following and answer(following.text, self._plan.language):
+                self._say(wrong)
                 return self._word("no")
-            return self._say(self._refusing(wrong))
-        if following:
-            self._reached = max(self._reached, following)
-            return self._say(lines[following].step)
-        filler = self._plan.filler(prompt.asks, self._reached)
-        return self._say(filler.step if filler else self._last)
+            return self._say(wrong, refusing=True)
+        if following is None and (prompt.asks != asked_before or "_ask_" in "".join(responses)):
+            following = self._plan.filler(prompt.asks, self._reached)
+        return self._say(following) if following else self._last
 
-    def _say(self, step: Step) -> Step:
-        self._last = step
-        return step
+    def _is_the_end(self, responses: list[str]) -> bool:
+        *earlier, last = self._plan.lines
+        if not set(last.responses) <= set(responses):
+            return False
+        # A bot that mistakes a "no" for the closing "yes" acts, and so ends the call.
+        confirms = answer(last.text, self._plan.language) and self._reached == last.number - 1
+        unmistakable = set(last.responses).difference(*(line.responses for line in earlier))
+        return self._reached == last.number or bool(confirms and unmistakable)
+
+    def _following(self, responses: list[str]) -> Line | None:
+        """The line that came after this reply in the clean call, or after its closing question."""
+        lines = self._plan.lines
+        if set(lines[self._reached].responses) <= set(responses):
+            return lines[min(self._reached + 1, len(lines) - 1)]
+        earlier = reversed(lines[: self._reached])
+        asked = (line for line in earlier if responses and line.responses[-1:] == responses[-1:])
+        return next((lines[line.number + 1] for line in asked), None)
+
+    def _say(self, line: Line, refusing: bool = False) -> Step:
+        self._reached, self._last = max(self._reached, line.number), line.step
+        if refusing and is_speech(line.text) and answer(line.text, self._plan.language) != "no":
+            self._last = Step(heard=f"{self._word('no').heard} {line.text}")
+        return self._last
 
     def _word(self, word: str) -> Step:
         lists = WORDLISTS.get(base_language(self._plan.language))
         return Step(heard=lists[word].split()[0] if lists else word)
-
-    def _refusing(self, line: Line) -> Step:
-        if line.step.heard is UNSET or answer(line.text, self._plan.language) == "no":
-            return line.step
-        return Step(heard=f"{self._word('no').heard} {line.text}")
-
-    def _asks(self, number: int, responses: list[str]) -> bool:
-        """Whether the reply ends with the question that this line answers."""
-        return bool(responses) and self._plan.lines[number - 1].responses[-1:] == responses[-1:]
 
     def _contradicted(self, slot: str, read_back: str) -> Line | None:
         line = self._plan.filler(slot, self._reached)
@@ -134,6 +138,10 @@ class Caller:
     def _agree(self, value: Any, wanted: Any) -> bool:
         said, meant = (words(as_text(each), self._plan.language) for each in (value, wanted))
         return bool(value == wanted or (said and said == meant))
+
+
+def is_speech(text: str) -> bool:
+    return bool(text.strip()) and not text.startswith("/")
 
 
 def _slots_set(outcome: Outcome) -> dict[str, Any]:

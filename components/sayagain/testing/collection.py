@@ -1,7 +1,6 @@
 """Conversation files as pytest's nodes."""
 
 import asyncio
-import os
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -59,5 +58,4 @@ def chosen_target(config: pytest.Config) -> Target:
         model=chosen["model"] and base / chosen["model"],
         actions=chosen["actions"],
         server=chosen["server"],
-        token=os.environ.get("RASA_TOKEN"),
     )

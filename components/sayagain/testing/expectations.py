@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from sayagain.errors import InputError
+from sayagain.gateway.context import RASA_TOKEN_VARIABLE
 from sayagain.testing.files import suggestion
 from sayagain.testing.outcome import Outcome
 from sayagain.testing.script import GAP, ExpectedGrammar, ExpectedVerdict, Step, listed
@@ -37,13 +38,13 @@ def _verdict(expected: str | ExpectedVerdict, outcome: Outcome) -> Iterator[str]
     if verdict is None:
         yield "verdict: there is none. Is sayagain.rasa.RepetitionDetector in the pipeline?"
         return
-    keys = {"zone": expected} if isinstance(expected, str) else expected.given()
+    keys: dict[str, Any] = {"zone": expected} if isinstance(expected, str) else expected.given()
     probability = verdict["probability"]
     if probability < (least := keys.pop("at_least", 0)):
         yield f"probability: expected at least {least}, got {probability}"
     if probability > (most := keys.pop("at_most", 1)):
         yield f"probability: expected at most {most}, got {probability}"
-    for slot, value in dict(keys.pop("values", ())).items():
+    for slot, value in keys.pop("values", {}).items():
         best = next((candidate["value"] for candidate in verdict["values"].get(slot, ())), None)
         if best != value:
             yield _differs(f"verdict's value for {slot}", value, best)
@@ -121,15 +122,16 @@ def _fits(pattern: str, text: str) -> bool:
 _WEIGHT_TESTS: dict[str, Callable[[float], bool]] = {
     "has": lambda weight: weight > 0,
     "lacks": lambda weight: weight == 0,
-    "favours": lambda weight: weight > 1,
     "doubts": lambda weight: 0 < weight < 1,
 }
 
 
 def _grammar(expected: ExpectedGrammar, outcome: Outcome) -> Iterator[str]:
     if outcome.grammar is None:
-        yield "grammar: there is none. It takes RepetitionDetector and, on a server, VoiceInput"
-        return
+        raise InputError(
+            "a server tells its grammar only through the VoiceInput channel. "
+            f"Give both the same {RASA_TOKEN_VARIABLE}"
+        )
     weights = {phrase.casefold(): weight for phrase, weight in outcome.grammar.weights.items()}
     for key, value in expected.given().items():
         if key == "slots":

@@ -81,8 +81,8 @@ def read_scripts(path: Path) -> list[Script]:
         place = ("calls", number)
         if call.name in scripts:
             raise document.error(place, f"another call is named `{call.name}`")
-        lines = [document.lines[(*place, "turns", turn)] for turn in range(len(call.turns))]
-        scripts[call.name] = Script(call.name, call.turns, document.lines[place], lines)
+        lines = [document.line((*place, "turns", turn)) for turn in range(len(call.turns))]
+        scripts[call.name] = Script(call.name, call.turns, document.line(place), lines)
     return list(scripts.values())
 
 

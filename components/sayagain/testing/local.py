@@ -9,7 +9,7 @@ from sayagain.errors import InputError
 from sayagain.rasa.bot import Bot
 from sayagain.repair.grammar import Grammar
 from sayagain.testing.message import Message
-from sayagain.testing.outcome import Outcome
+from sayagain.testing.outcome import Outcome, next_grammar
 
 
 class LocalBot:
@@ -28,13 +28,14 @@ class LocalBot:
         errors: list[str] = []
         _errors.set(errors)
         reply = await self._bot.say(sender, message.text, message.metadata)
-        grammar = await self._grammar(sender)
-        return Outcome(
-            reply.messages, reply.events, reply.slots, self._slot_names, grammar, tuple(errors)
-        )
+        return Outcome(reply.messages, reply.events, reply.slots, self._slot_names, tuple(errors))
 
-    async def _grammar(self, sender: str) -> Grammar | None:
-        return None
+    async def grammar(self, sender: str) -> Grammar:
+        from sayagain.rasa.channels.state import CallState
+
+        agent = self._bot.agent
+        tracker = await agent.tracker_store.retrieve_full_tracker(sender)
+        return next_grammar(CallState(tracker, agent.model_id).context())
 
 
 class _ErrorLog(logging.Handler):

@@ -16,8 +16,6 @@ from sayagain.vendors.results import hypotheses
 if TYPE_CHECKING:
     from sayagain.gateway.recogniser import Recogniser
 
-_RECOGNISER_RATE = 16_000
-
 
 @dataclass(frozen=True)
 class Message:
@@ -62,10 +60,10 @@ def _audio_fields(path: Path) -> dict[str, str]:
 
 
 def _recognise(path: Path, grammar: Grammar | None) -> list[Scored]:
+    from sayagain.gateway.recogniser import RATE
     from sayagain.speech.audio import read_audio
 
-    samples = read_audio(path, _RECOGNISER_RATE)
-    found = _recogniser().recognise(samples, _RECOGNISER_RATE, grammar or Grammar({}, open=True))
+    found = _recogniser().recognise(read_audio(path, RATE), grammar or Grammar({}, open=True))
     return [Scored(entry.text, entry.score) for entry in found]
 
 

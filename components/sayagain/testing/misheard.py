@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 
 from msgspec import UNSET
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 
 from sayagain.model.file import load_model
 from sayagain.testing.call import ScriptedCall
-from sayagain.testing.caller import Caller, Plan
+from sayagain.testing.caller import Caller, Plan, is_speech
 from sayagain.testing.outcome import Outcome
 from sayagain.testing.script import Script, Step
 from sayagain.testing.target import Connection
@@ -53,7 +52,7 @@ class NoisyLine:
 
     def hear(self, step: Step) -> Step:
         said = step.heard
-        if not (isinstance(said, str) and _is_speech(said)):
+        if not (isinstance(said, str) and is_speech(said)):
             return step
         self._attempts[said] += 1
         rng = Random(f"{self._seed} {said} {self._attempts[said]}")
@@ -75,7 +74,7 @@ class Trial:
         self._name, self._noise = script.name, noise
         self._plan = Plan(script.steps, outcomes)
         known = [phrase for o in outcomes if o.grammar for phrase in o.grammar.weights]
-        self._spoken = [line.text for line in self._plan.lines if _is_speech(line.text)]
+        self._spoken = [line.text for line in self._plan.lines if is_speech(line.text)]
         vocabulary = sorted({phrase.lower() for phrase in (*known, *self._spoken)})
         self._mishearer = Mishearer(load_model().scores, vocabulary, self._plan.language)
 
@@ -86,8 +85,9 @@ class Trial:
         seed = f"{self._noise.seed} {self._name} {number}"
         doomed = self._spoken[number % len(self._spoken)]
         line = NoisyLine(self._mishearer, self._noise.error_rate, seed, doomed)
-        call, caller = ScriptedCall(bot, Path()), Caller(self._plan)
-        step, shown = self._plan.lines[0].step, []
+        call, caller = ScriptedCall(bot), Caller(self._plan)
+        step = self._plan.lines[0].step
+        shown: list[tuple[str, Outcome]] = []
         while not caller.finished and len(shown) < len(self._plan.lines) + PATIENCE:
             heard = line.hear(step)
             outcome = await call.send(heard)
@@ -103,10 +103,6 @@ class Trial:
 def is_clean(script: Script, outcomes: Iterable[Outcome]) -> bool:
     """Whether the test has no recognition error of its own: plain text, and nothing to repair."""
     plain = all(not isinstance(s.heard, list) and s.audio is UNSET for s in script.steps)
-    spoken = any(isinstance(s.heard, str) and _is_speech(s.heard) for s in script.steps)
+    spoken = any(isinstance(s.heard, str) and is_speech(s.heard) for s in script.steps)
     advice = {(outcome.verdict or {}).get("advice", "none") for outcome in outcomes}
     return plain and spoken and advice == {"none"}
-
-
-def _is_speech(text: str) -> bool:
-    return bool(text.strip()) and not text.startswith("/")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sayagain.errors import InputError
+from sayagain.gateway.context import Context
 from sayagain.rasa.bot import Reply
 from sayagain.repair.grammar import Grammar
 
@@ -17,14 +18,19 @@ class Outcome(Reply):
     """A reply, with the grammar for the next turn and the errors that the bot logged."""
 
     slot_names: tuple[str, ...] = ()
-    grammar: Grammar | None = None
     errors: tuple[str, ...] = ()
+    grammar: Grammar | None = None
 
     @property
     def utterances(self) -> list[tuple[str | None, str]]:
         """Each thing that the bot said: the response's name, if it has one, and the text."""
         said = (event for event in self.events if event["event"] == "bot")
         return [(_response(event), event.get("text") or "") for event in said]
+
+
+def next_grammar(context: Context) -> Grammar:
+    """What the recogniser is told to listen for after the bot's reply."""
+    return context.answers.grammar("new", None, context.slot)
 
 
 def _response(event: dict[str, Any]) -> str | None:

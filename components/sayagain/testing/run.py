@@ -1,8 +1,10 @@
 """One run of `sayagain test`."""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from io import TextIOWrapper
 from pathlib import Path
 from statistics import fmean
 from textwrap import indent
@@ -41,6 +43,8 @@ class Run:
         return 2 if "error" in statuses else int("failure" in statuses)
 
     async def all(self, files: Sequence[Path], only: str = "") -> None:
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
         # Loading Rasa takes a while, so mistakes in the files are reported first.
         scripts = [(file, script) for file in files for script in self._read(file)]
         chosen = [(file, s) for file, s in scripts if only.casefold() in s.name.casefold()]

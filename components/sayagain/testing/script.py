@@ -46,7 +46,6 @@ class ExpectedGrammar(Strict, frozen=True):
     slots: str | list[str] | UnsetType = UNSET
     has: str | _Names | UnsetType = UNSET
     lacks: str | _Names | UnsetType = UNSET
-    favours: str | _Names | UnsetType = UNSET
     doubts: str | _Names | UnsetType = UNSET
 
 

@@ -1,6 +1,6 @@
 """Which bot a test talks to."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Protocol
@@ -9,12 +9,15 @@ from sayagain.errors import InputError
 from sayagain.rasa import require_rasa
 from sayagain.rasa.bot import train, without_sayagain
 from sayagain.rasa.project import Project
+from sayagain.repair.grammar import Grammar
 from sayagain.testing.message import Message
 from sayagain.testing.outcome import Outcome
 
 
 class Connection(Protocol):
     async def send(self, sender: str, message: Message) -> Outcome: ...
+
+    async def grammar(self, sender: str) -> Grammar | None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +28,6 @@ class Target:
     model: Path | None = None
     actions: str | None = None
     server: str | None = None
-    token: str | None = field(default=None, repr=False)
     # Whether to train the bot with sayagain taken out of its config.
     stock: bool = False
 
@@ -48,7 +50,7 @@ def _connect(target: Target, folder: Path) -> Connection:
     if target.server:
         from sayagain.testing.remote import RemoteBot
 
-        return RemoteBot(target.server, target.token)
+        return RemoteBot(target.server)
     from sayagain.testing.local import LocalBot
 
     require_rasa("test")

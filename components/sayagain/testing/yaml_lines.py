@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from sayagain.errors import InputError
 
@@ -19,11 +19,11 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 
 
 class Document:
-    """`lines` has the line of every key and entry. Under the key `typed`, JSON's types apply."""
+    """Knows the line of every key and entry. Under the key `typed`, JSON's types apply."""
 
     def __init__(self, path: Path, typed: str) -> None:
         self.path = path
-        self.lines: dict[Place, int] = {(): 1}
+        self._lines: dict[Place, int] = {(): 1}
         self._typed = typed
         try:
             if path.stat().st_size > MAX_BYTES:
@@ -37,21 +37,20 @@ class Document:
         except YAMLError as error:
             raise InputError(_malformed(path, error)) from None
 
+    def line(self, place: Place) -> int:
+        return self._lines.get(place) or self.line(place[:-1])
+
     def error(self, place: Place, problem: str) -> InputError:
-        while place not in self.lines:
-            place = place[:-1]
-        return InputError(f"{self.path}:{self.lines[place]}: {problem}")
+        return InputError(f"{self.path}:{self.line(place)}: {problem}")
 
     def _plain(self, node: Node, place: Place) -> Any:
-        if len(self.lines) > MAX_VALUES:
+        if len(self._lines) > MAX_VALUES:
             raise InputError(f"{self.path}: more than the limit of {MAX_VALUES:,} values")
         if isinstance(node, MappingNode):
             return self._mapping(node, place)
         if isinstance(node, SequenceNode):
-            for index, entry in enumerate(node.value):
-                self.lines[(*place, index)] = entry.start_mark.line + 1
-            return [self._plain(entry, (*place, index)) for index, entry in enumerate(node.value)]
-        if not node.style:
+            return [self._entry(e, (*place, n), _line(e)) for n, e in enumerate(node.value)]
+        if isinstance(node, ScalarNode) and not node.style:
             if node.value in _NULLS:
                 return None
             if self._typed in place:
@@ -59,11 +58,15 @@ class Document:
                     return json.loads(node.value)
         return node.value
 
+    def _entry(self, node: Node, place: Place, line: int) -> Any:
+        self._lines[place] = line
+        return self._plain(node, place)
+
     def _mapping(self, node: MappingNode, place: Place) -> dict[str, Any]:
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         for key, value in node.value:
-            name, line = key.value, key.start_mark.line + 1
+            name, line = key.value, _line(key)
             if not isinstance(name, str):
                 raise InputError(f"{self.path}:{line}: a key must be plain text")
             if name in own:
@@ -71,13 +74,18 @@ class Document:
             if name == "<<" and isinstance(value, MappingNode):
                 merged |= self._mapping(value, place)
             else:
-                self.lines[(*place, name)] = line
-                own[name] = self._plain(value, (*place, name))
+                own[name] = self._entry(value, (*place, name), line)
         return merged | own
+
+
+def _line(node: Node) -> int:
+    return int(node.start_mark.line) + 1
 
 
 def _malformed(path: Path, error: YAMLError) -> str:
     if mark := getattr(error, "problem_mark", None):
         problem = " ".join(filter(None, (getattr(error, key) for key in ("context", "problem"))))
-        return f"{path}:{mark.line + 1}: malformed YAML: {problem}"
+        # The parser's own words do not point to the usual causes, which are hard to see.
+        advice = "Use plain spaces, not tabs or no-break spaces, and quote text that has `: ` in it"
+        return f"{path}:{mark.line + 1}: malformed YAML: {problem}. {advice}"
     return f"{path}: this is not plain UTF-8 text: {str(error).splitlines()[0]}"
