@@ -171,7 +171,7 @@ prompts = st.sampled_from(
     ]
 )
 turns = st.builds(
-    Turn,
+    lambda **fields: Turn(**fields),
     nbest=st.lists(hypotheses, max_size=4).map(tuple),
     bot=prompts,
     spoken=st.sampled_from([True, True, True, False]),

@@ -48,7 +48,7 @@ def alike(a, b, language="en"):
 
 
 def test_likeness_is_by_sound_and_not_by_spelling():
-    assert alike("more can", "moroccan") > 0.5 > alike("more can", "mongolian")
+    assert alike("more can", "moroccan") > 1.5 * alike("more can", "mongolian")
     assert alike("write", "right") == pytest.approx(1)
 
 

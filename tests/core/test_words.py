@@ -42,7 +42,10 @@ def test_vowel_signs_do_not_split_words():
     assert words("नहीं दिल्ली", "hi") == ("नहीं", "दिल्ली")
 
 
-PIECES = ["a", "i", "o", "oh", "m", "double", "two", "twenty", "and", "hundred", "5", "7:00", "p.m.", "Boston,", "no", "it's", "浜松", "-", "é"]
+PIECES = [
+    *("a", "i", "o", "oh", "m", "double", "two", "twenty", "and", "hundred", "5", "7:00"),
+    *("p.m.", "Boston,", "no", "it's", "浜松", "-", "é"),
+]
 
 
 @settings(derandomize=True, deadline=None, max_examples=400)

@@ -97,7 +97,8 @@ def _call(name: str, mishearer: Mishearer, rng: Random) -> Call:
     thing, topics, slots = rng.choice(BOTS)
     goal = {slot: rng.choice(values) for slot, (*_, values) in slots.items()}
     wanted, filled = rng.sample(topics, 2), dict[str, str]()
-    line, turns, truth, contents = _Line(mishearer, rng), list[Turn](), list[Truth | None](), []
+    line, turns, truth = _Line(mishearer, rng), list[Turn](), list[Truth | None]()
+    contents: list[set[str]] = []
     prompt = Prompt(f"Hello. I can find you a {thing}. How can I help?")
     while len(turns) < _LONGEST:
         unmet = [slot for slot in goal if filled.get(slot) != goal[slot]]

@@ -89,8 +89,13 @@ def _mishearings(calls: Iterable[Call]) -> Iterator[tuple[bytes, bytes]]:
                     call.turns[repeat.turn].nbest[:_RIVALS], turn.nbest[:_RIVALS]
                 ):
                     x, y = (phrase(rival.text, turn.language).words for rival in rivals)
-                    for tag, x_start, x_end, y_start, y_end in Levenshtein.opcodes(x, y):
-                        a = b"".join(word.phones for word in x[x_start:x_end])
-                        b = b"".join(word.phones for word in y[y_start:y_end])
-                        if tag == "replace" and Levenshtein.normalized_distance(a, b) <= _FURTHEST:
+                    for edit in Levenshtein.opcodes(x, y):
+                        a = b"".join(word.phones for word in x[edit.src_start : edit.src_end])
+                        b = b"".join(word.phones for word in y[edit.dest_start : edit.dest_end])
+                        if (
+                            a
+                            and b
+                            and a != b
+                            and Levenshtein.normalized_distance(a, b) <= _FURTHEST
+                        ):
                             yield a, b

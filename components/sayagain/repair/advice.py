@@ -7,7 +7,7 @@ from msgspec import Struct
 from sayagain.verdict import Advice, Candidate, Zone
 
 # A value is offered for a yes or no above the first, and put in without asking above the second.
-_WORTH_ASKING, _SURE = 0.2, 0.6
+_WORTH_ASKING, _SURE = 0.15, 0.6
 
 Occasion = Literal[
     "asked",  # The bot is asking for the slot, or for nothing in particular.

@@ -47,8 +47,11 @@ COLUMNS = tuple(FEATURES)
 _WIDTH, _OF_TURN = len(COLUMNS), COLUMNS.index("repeat")
 _READ_BACK, _ASKED, _ASKED_EARLIER = range(3)
 # How many of each earlier turn's candidates are tried on this one.
-_CARRIED = 4
-_LEAST_ODDS = log_odds(0.0005)
+_CARRIED = 6
+# An earlier turn less likely than this to be repeated says nothing about this one.
+_LEAST_LINK = 0.03
+# A long shot is worth listing only when the caller may be repeating.
+_LEAST_ODDS, _LEAST_ODDS_IF_REPEATED = log_odds(0.02), log_odds(0.0005)
 
 
 def candidate_rows(
@@ -74,7 +77,8 @@ def candidate_rows(
         if earlier.asks in known.slots:
             slots[known.slots[earlier.asks], _ASKED_EARLIER] += link.probability
         # A turn in another language has its values numbered in another index.
-        if earlier.spotted and earlier.turn.language == this.turn.language:
+        same_index = earlier.turn.language == this.turn.language
+        if earlier.spotted and same_index and link.probability >= _LEAST_LINK:
             attempts.append(earlier.spotted)
             chances.append(link.probability)
     carried = [n for each in attempts[1:] for n in each.shortlist[:_CARRIED].tolist()]
@@ -153,11 +157,13 @@ class ValueRanker:
         """Per slot, each value's probability. They sum to at most 1."""
         pairs, rows = candidate_rows(turns, links, known)
         slots = list(known.slots)
+        repeated = any(link.probability >= _LEAST_LINK for link in links)
+        least = _LEAST_ODDS_IF_REPEATED if repeated else _LEAST_ODDS
         ranked: dict[str, dict[str, float]] = {}
         for (column, value), odds in zip(
             pairs.tolist(), self._predictor.table(rows).tolist(), strict=True
         ):
-            if odds >= _LEAST_ODDS:
+            if odds >= least:
                 slot = slots[column]
                 ranked.setdefault(slot, {})[known.spellings[value][slot]] = sigmoid(odds)
         for slot, chances in ranked.items():

@@ -16,7 +16,6 @@ from sayagain.text.values import KnownValues
 from sayagain.verdict import Advice, Candidate, Zone
 
 _LISTED = 3
-_LEAST_LISTED = 0.0005
 
 
 class Trail(Struct, frozen=True):
@@ -191,8 +190,6 @@ def _listed(chances: dict[str, dict[str, float]]) -> dict[str, list[Candidate]]:
     result = {}
     for slot, by_value in chances.items():
         best = sorted(by_value, key=by_value.__getitem__, reverse=True)[:_LISTED]
-        if kept := [
-            Candidate(v, round(by_value[v], 3)) for v in best if by_value[v] >= _LEAST_LISTED
-        ]:
-            result[slot] = kept
+        if best:
+            result[slot] = [Candidate(value, round(by_value[value], 4)) for value in best]
     return result

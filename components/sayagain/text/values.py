@@ -13,7 +13,7 @@ from sayagain.text.reading import Reading
 from sayagain.text.sound_index import MASS, RANK, SOUND, UNSCORED, SoundIndex
 from sayagain.text.tokens import base_language, tokens
 
-_SOUNDED = 6
+_SOUNDED = 8
 # A slot with no more values than this has them all tried when it is asked for.
 _FEW = 8
 

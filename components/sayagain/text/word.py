@@ -46,9 +46,9 @@ def plain_words(text: str, language: str) -> list[Word] | None:
 
 
 def sounds_like_no(heard: Word, language: str) -> bool:
-    """Whether the word is "no" with another vowel, as "now" and "new" are."""
-    no = word(lexicon(language).no, language).phones
-    return len(heard.phones) == len(no) and heard.phones[::2] == no[::2]
+    """Whether the word is "no" misspelt, as "know" and "now" are. "New" is not."""
+    no = word(lexicon(language).no, language)
+    return heard.phones == no.phones or heard.text[:-1] == no.text
 
 
 @lru_cache(maxsize=16)
