@@ -123,9 +123,11 @@ def shipped_methods(detector: Detector) -> dict[str, Baseline]:
 
     def fit(earlier: Heard, later: Heard) -> float:
         assert earlier.sound and later.sound
-        return compare(earlier.sound, later.sound).features[list(SOUND_FEATURES).index("sound_fit")]
+        return compare(earlier.sound, later.sound).features[
+            list(SOUND_FEATURES).index("sound_strength")
+        ]
 
-    return {"Detector": probability, "`sound_fit` alone": fit}
+    return {"Detector": probability, "`sound_strength` alone": fit}
 
 
 def labels(pairs: list[Pair]) -> NDArray[np.bool_]:
@@ -150,7 +152,7 @@ def main() -> None:
     dev = keyword_pairs(arguments.corpora / "wuw2/dev.jsonl.gz")[:: arguments.every]
     methods, tests = shipped_methods(detector), {"Clean": (dev, "Clean")}
     if arguments.speech_model:
-        del methods["`sound_fit` alone"]
+        del methods["`sound_strength` alone"]
     else:
         tests |= {condition: (dev, condition) for condition in CONDITIONS}
         tests["Italian"] = italian_pairs(arguments.share), "Clean"

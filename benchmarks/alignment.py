@@ -14,6 +14,7 @@ from librosa.sequence import rqa
 from threadpoolctl import threadpool_limits
 
 from sayagain.align.frames import align
+from sayagain.speech.evidence import BEND, TOLL
 from sayagain.speech.frontend import FrontEnd
 from sayagain.speech.posteriors import FRAME_RATE
 from sayagain.speech.spectra import Floats
@@ -51,9 +52,9 @@ def race(a: Floats, b: Floats) -> dict[str, float]:
     wide_a, wide_b = a.astype(float), b.astype(float)
     return cpu_seconds(
         {
-            "sayagain": lambda: align(a, b, 0.5, 0.05),
+            "sayagain": lambda: align(a, b, TOLL, BEND),
             "dtaidistance": lambda: dtw_ndim.distance_fast(wide_a, wide_b),
-            "librosa": lambda: rqa(np.maximum(a @ b.T - 0.5, 0)),
+            "librosa": lambda: rqa(np.maximum(a @ b.T - TOLL, 0)),
         }
     )
 

@@ -15,6 +15,7 @@ from sayagain.verdict import Span
 SOUND_FEATURES = {
     "sound_score": 1,  # the best part-to-part match, in seconds of perfect agreement
     "sound_fit": 1,  # that score as a share of what the shorter turn could reach
+    "sound_strength": 1,  # the geometric mean of those two: a long match may be less exact
     "sound_contained": 1,  # how well all of the shorter turn is found in the longer
     "sound_whole": 1,  # the same, discounted for what the longer turn has besides
     "sound_similarity": 1,  # mean agreement along the match
@@ -28,8 +29,8 @@ SOUND_FEATURES = {
 }
 
 # Frames that agree less than this count against a match.
-_TOLL = 0.5
-_BEND = 0.05
+TOLL = 0.4
+BEND = 0.1
 
 
 class SoundMatch(NamedTuple):
@@ -51,15 +52,20 @@ def compare(earlier: Sound, later: Sound) -> SoundMatch:
     swapped = len(later.frames) < len(earlier.frames)
     shorter, longer = (later, earlier) if swapped else (earlier, later)
     a, b = shorter.dense(), longer.dense()
-    part = align(a, b, _TOLL, _BEND)
+    # Where any two frames agree by chance, as with a blurry front end, a match must do better.
+    chance = float(a.mean(axis=0) @ b.mean(axis=0))
+    toll = min(max(TOLL, 0.15 + 0.85 * chance), 0.95)
+    part = align(a, b, toll, BEND)
     if not len(part.rows):
         return _NO_MATCH
-    contained = align(a, b, 0, _BEND)
+    contained = align(a, b, 0, BEND)
     in_earlier, in_later = (part.columns, part.rows) if swapped else (part.rows, part.columns)
     earlier_span, span = _span(earlier, in_earlier), _span(later, in_later)
+    perfect_frames = part.score / (1 - toll)
     features = (
-        part.score / (1 - _TOLL) / FRAME_RATE,
-        part.score / (1 - _TOLL) / len(a),
+        perfect_frames / FRAME_RATE,
+        perfect_frames / len(a),
+        perfect_frames / math.sqrt(FRAME_RATE * len(a)),
         contained.score / len(a),
         contained.score / len(a) * _extent(contained.columns) / len(b),
         float(part.similarity.sum()) / len(part.rows),
@@ -81,7 +87,7 @@ def comparable(earlier: Sound, later: Sound) -> bool:
 def warm_up() -> None:
     """Compile the kernel, or load it from disk."""
     frames = np.ones((2, 2), np.float32)
-    align(frames, frames, _TOLL)
+    align(frames, frames, TOLL)
 
 
 def _extent(path: NDArray[np.int64]) -> int:

@@ -21,8 +21,10 @@ _SILENCE_NAMES = {
 _SHORTEST_PAUSE = 7
 # A phone that is held longer says no more. Cutting it evens out slow speech, and keeps a hum or
 # an unnamed silence from making a long match.
-_LONGEST_PHONE = 7
+_LONGEST_PHONE = 5
 _SHORTEST_SPEECH = 8
+# Breaths and background talk leave a model in doubt, so a doubtful frame is left out.
+_MOST_SILENCE = 0.2
 
 
 class Speech(NamedTuple):
@@ -42,7 +44,7 @@ def speech_frames(
 ) -> Speech:
     posteriors = _at_common_rate(_probabilities(frames, phones), frame_rate)
     silent = _silent_columns(posteriors, phones, silence)
-    spoken = posteriors[:, silent].sum(axis=1) < 0.5
+    spoken = posteriors[:, silent].sum(axis=1) < _MOST_SILENCE
     posteriors[:, silent] = 0
     spoken &= posteriors.any(axis=1)
     found = np.flatnonzero(spoken)
