@@ -37,6 +37,12 @@ async def converse(errors, stock):
         ({3: "eleven p m"}, True, "Austin, the Airport, seven p m, no, seven p m, yes", True),
         ({4: "qqq"}, True, "Austin, the Airport, seven p m, yes, yes", True),
         ({3: "eleven p m", 4: "yes"}, True, "Austin, the Airport, seven p m, no", False),
+        (
+            {3: "eleven p m", 4: "qqq"},
+            True,
+            "Austin, the Airport, seven p m, no, no seven p m, yes",
+            True,
+        ),
         ({1: "Boston"}, False, "Austin, no Austin, the Airport, seven p m, yes", True),
         (
             {3: "eleven p m", 5: ["eleven p m", "seven p m"]},

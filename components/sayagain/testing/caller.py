@@ -92,10 +92,9 @@ class Caller:
         self.finished = self._is_the_end(responses)
         following = self._following(responses)
         if wrong and prompt.asks not in wrong.fills:
-            if following and answer(following.text, self._plan.language):
-                self._say(wrong)
-                return self._word("no")
-            return self._say(wrong, refusing=True)
+            correction = self._say(wrong, refusing=True)
+            yes_or_no = following and answer(following.text, self._plan.language)
+            return self._word("no") if yes_or_no else correction
         if following is None and (prompt.asks != asked_before or "_ask_" in "".join(responses)):
             following = self._plan.filler(prompt.asks, self._reached)
         return self._say(following) if following else self._last
