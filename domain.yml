@@ -40,14 +40,10 @@ slots:
       - type: from_entity
         entity: time
 
-  # Optional. sayagain refreshes these two on every turn.
+  # Optional, as is a float slot `repetition_probability`. sayagain keeps them up to date.
   repetition_zone:
     type: categorical
     values: [new, gray, repeat]
-    mappings: []
-  repetition_probability:
-    type: float
-    influence_conversation: false
     mappings: []
 
   # The repair policy fills these for its responses.

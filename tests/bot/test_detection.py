@@ -72,10 +72,22 @@ async def test_the_slots_are_fresh_in_time_for_a_rule(bus):
     assert (await call.say("what is the ticket price")).actions == ["utter_fare"]
     again = await call.say("what is the ticket price")
     assert again.actions == ["utter_fare_again"]
-    assert again.slots["repetition_probability"] == again.verdict["probability"]
     button = await call.say("/ask_fare")
     assert button.actions == ["utter_fare"]
-    assert (button.slots["repetition_zone"], button.slots["repetition_probability"]) == ("new", 0)
+    assert button.slots["repetition_zone"] == "new"
+
+
+async def test_the_probability_slot_outlasts_a_repair(bahn):
+    reply = await Call(bahn).say(
+        "eine Fahrkarte bitte", "von Berlin", "nach Homburg", "nein nach Hamburg"
+    )
+    assert "utter_repair_changed" in reply.actions
+    assert reply.slots["repetition_probability"] == reply.verdict["probability"] > 0.5
+
+
+async def test_an_answer_that_fills_the_slot_is_not_stuck_whatever_its_intent(bus):
+    reply = await Call(bus).say(*TO_TIME, "soon", "noon")
+    assert reply.slots["time"] == "noon"
 
 
 @pytest.mark.parametrize(

@@ -165,7 +165,7 @@ async def test_roles_and_intent_conditions_in_german(bahn):
     reply = await call.say("nein nach Homburg | nein nach Hamburg")
     assert reply.text == "Entschuldigung. Haben Sie Hamburg gesagt?"
     reply = await call.say("ja", "erste Klasse", "ja")
-    assert reply.slots == {"start": "Berlin", "ziel": "Hamburg", "klasse": "1"}
+    assert [reply.slots[slot] for slot in ("start", "ziel", "klasse")] == ["Berlin", "Hamburg", "1"]
     assert reply.actions == ["utter_gebucht"]
 
 

@@ -205,6 +205,8 @@ class CallReader:
     def _set(self, slot: str, value: Any) -> None:
         if value is None and self._slots.get(slot) is not None and not self._form_closed:
             self._dropped[slot] = self._slots[slot]
+        elif value is not None and slot == self._slots.get(REQUESTED_SLOT) and self.exchanges:
+            self.exchanges[-1].fell_back = False  # A form takes its answer whatever the intent.
         self._slots[slot] = value
 
     def _act(self, event: Event) -> None:
@@ -218,7 +220,10 @@ class CallReader:
         self._rejected_action = None
 
     def _say(self, event: Event) -> None:
-        if text := event.get("text"):
+        # A prompt that carries hints may keep its text in the payload.
+        custom = (event.get("data") or {}).get("custom")
+        text = event.get("text") or (isinstance(custom, dict) and custom.get("text"))
+        if text and isinstance(text, str):
             self._said.append(text)
         # Outside a form, Rasa's naming rule for questions is the only sign of what is asked.
         response = (event.get("metadata") or {}).get("utter_action") or ""

@@ -19,13 +19,13 @@ logger = logging.getLogger(__name__)
 _INIT = "`sayagain init` does this for you."
 
 
-def check_pipeline(context: ExecutionContext, domain: Domain, options: DetectorOptions) -> None:
-    nodes = context.graph_schema.nodes
+def check_order(context: ExecutionContext) -> None:
+    """Raises unless the components stand where they must."""
     pipeline = [
         node.uses
-        for name, node in nodes.items()
-        if name.startswith("run_") and "messages" in node.needs
-    ][:-1]  # The last one is Rasa's own reader of /intent messages.
+        for name, node in context.graph_schema.nodes.items()
+        if name.startswith("run_") and name != "run_RegexMessageHandler"
+    ]
     names = [component.__name__ for component in pipeline]
     for component in pipeline[names.index(DETECTOR) + 1 :]:
         if issubclass(component, IntentClassifier | EntityExtractorMixin):
@@ -38,6 +38,9 @@ def check_pipeline(context: ExecutionContext, domain: Domain, options: DetectorO
             "In config.yml, move sayagain.rasa.Alternatives to the start of the pipeline, "
             "so that every other component reads its hypotheses."
         )
+
+
+def check_names(domain: Domain, options: DetectorOptions) -> None:
     if domain.is_empty():
         return
     if options.intent != "never" and REPETITION_INTENT not in domain.intents:

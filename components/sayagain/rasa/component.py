@@ -30,7 +30,6 @@ from sayagain.rasa.trouble import Rival
 from sayagain.rasa.vocabulary import Vocabulary
 from sayagain.speech.fields import SOUND_FIELDS, sound_from
 from sayagain.speech.frontend import FrontEnd
-from sayagain.turn import Prompt, Turn
 from sayagain.verdict import Verdict
 
 logger = logging.getLogger(__name__)
@@ -106,27 +105,15 @@ class RepetitionDetector(GraphComponent):
         return next((each for each in cls._loaded if each._context.model_id == model_id), None)
 
     def _prepare(self, knowledge: Knowledge) -> None:
-        checks.check_pipeline(self._context, knowledge.domain, knowledge.options)
-        self._conventions = knowledge.conventions
+        checks.check_order(self._context)
+        checks.check_names(knowledge.domain, knowledge.options)
+        self.knowledge = knowledge
         self._emits_intent = REPETITION_INTENT in knowledge.domain.intents
         self._verdicts = LiveVerdicts(knowledge)
         self.values = {slot: list(phrases) for slot, phrases in self._verdicts.phrases.items()}
         self.detector = self._options.detector(self.values)
         self.front_end = FrontEnd(self._options.speech_model)
-        self.detector.warm_up(self._conventions.language)
-
-    def is_sensitive(self, slot: str | None) -> bool:
-        return self._conventions.is_sensitive(slot)
-
-    def is_private(self, tracker: DialogueStateTracker) -> bool:
-        """Whether the caller's next words answer a prompt about a sensitive slot."""
-        reader = read_recent(tracker, self._conventions, 1)
-        return reader.is_private(reader.prompt())
-
-    def history(self, tracker: DialogueStateTracker) -> tuple[list[Turn], Prompt | None, int]:
-        """The earlier turns, oldest first, then the prompt and the number of the turn to come."""
-        reader = read_recent(tracker, self._conventions, self.detector.memory)
-        return reader.turns, reader.prompt(), reader.next_index
+        self.detector.warm_up(self.knowledge.conventions.language)
 
     def process(
         self, messages: list[Message], tracker: DialogueStateTracker | None = None
@@ -150,7 +137,7 @@ class RepetitionDetector(GraphComponent):
         # Rasa is about to log this very dict, so taking the audio out keeps it off the tracker.
         sounds = {field: metadata.pop(field) for field in SOUND_FIELDS if field in metadata}
         reading = _reading(message)
-        reader = read_recent(tracker, self._conventions, self.detector.memory)
+        reader = read_recent(tracker, self.knowledge.conventions, self.detector.memory)
         reader.close_reply()
         record = self._record(reader, reading, metadata, sounds)
         turn = as_turn(record, reading.text, None)

@@ -114,6 +114,8 @@ class Situation:
             return self._repair_failure(slot, offer) if stuck or offer else None
         if heard in self._refused(slot):
             return self._repair_failure(slot, offer)
+        if stuck:  # The value was heard, but in a message that the bot falls back on.
+            return self._repair_failure(slot, offer or heard)
         if offer and offer.probability >= _SURE and not self._same(offer.value, heard.value):
             return self._question(slot, offer)
         # Free text always fills its slot, so only the count of attempts shows that it is failing.
@@ -158,8 +160,9 @@ class Situation:
 
     def _repair_failure(self, slot: Slot, offer: Offer | None) -> Decision | None:
         """Left alone, the bot would fail this attempt."""
-        proposal = self._question(slot, offer) if offer else None
-        # A caller who was asked for other words, and gave them, gets the value that they suggest.
+        # A caller who was asked for other words gets the value that they clearly suggest.
+        worthwhile = offer and (offer.probability >= _SURE or not self._escalations())
+        proposal = self._question(slot, offer) if offer and worthwhile else None
         if self._gives_up() and not (proposal and self._escalations()):
             return Decision("escalate", slot.name)
         if proposal or self._escalations():

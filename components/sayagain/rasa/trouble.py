@@ -77,20 +77,21 @@ def is_stuck(
         return False
     attempts = history[verdict.repeats - verdict.turn :]
     fell_back = any(past.fell_back for past in attempts)
-    if fell_back and reading.intent == FALLBACK_INTENT:
-        return True
+    # With the same reading, the policies will fall back as they did just now.
+    same_failure = history[-1].fell_back and _gist(history[-1].reading) == _gist(reading)
     asks = turn.bot.asks if turn.bot else None
     heard = heard_for(slot, reading, slot.name == asks) if slot else None
     if slot and heard:
-        return heard in Refused(slot.name, verdict, history, turn.language)
+        return same_failure or heard in Refused(slot.name, verdict, history, turn.language)
+    if fell_back and reading.intent == FALLBACK_INTENT:
+        return True
     if slot and slot.name == asks and not reading.entities and _needs_entity(slot):
         # The intent of a bare answer, without the entity, gets the bot no further.
         empty_handed = (FALLBACK_INTENT, *vocabulary.answer_intents(slot)[:1])
         earlier = attempts[0].turn.bot
         if reading.intent in empty_handed and (fell_back or (earlier and earlier.asks == asks)):
             return True
-    # With the same reading, the policies will fall back as they did just now.
-    return history[-1].fell_back and _gist(history[-1].reading) == _gist(reading)
+    return same_failure
 
 
 def _needs_entity(slot: Slot) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 import msgspec
@@ -19,6 +20,7 @@ from sayagain.text.words import words
 
 _FILE = "vocabulary.json"
 _VERSION = 1
+_MAX_SENTENCES = 500
 
 
 class Vocabulary(Struct, frozen=True):
@@ -34,6 +36,8 @@ class Vocabulary(Struct, frozen=True):
     closed: frozenset[str]
     # Entities such as times and amounts, of which examples are only a sample.
     patterned: frozenset[str]
+    # Examples without entities, from each intent in turn, for a recogniser to listen for.
+    sentences: list[str]
 
     @classmethod
     def learn(cls, data: TrainingData, language: str) -> "Vocabulary":
@@ -61,7 +65,9 @@ class Vocabulary(Struct, frozen=True):
         )
         patterns |= {name for name in said if name not in tables and _numeric(said[name], language)}
         closed = frozenset(tables - patterns)
-        return cls(_VERSION, language, phrases, carriers, closed, frozenset(patterns))
+        return cls(
+            _VERSION, language, phrases, carriers, closed, frozenset(patterns), _sentences(data)
+        )
 
     def save(self, storage: ModelStorage, resource: Resource) -> None:
         with storage.write_to(resource) as folder:
@@ -108,6 +114,15 @@ class Vocabulary(Struct, frozen=True):
             # An identifier such as `first_class` is said with a space.
             said = ((str(value).replace("_", " "), str(value)) for value in slot.values)
             yield from ((phrase, value) for phrase, value in said if phrase.lower() not in taken)
+
+
+def _sentences(data: TrainingData) -> list[str]:
+    by_intent = defaultdict(list)
+    for example in data.intent_examples:
+        if example.get("text") and not example.get("entities"):
+            by_intent[example.get("intent")].append(example.get("text"))
+    in_turn = chain.from_iterable(zip_longest(*by_intent.values()))
+    return list(islice(filter(None, in_turn), _MAX_SENTENCES))
 
 
 def _numeric(phrases: list[str], language: str) -> bool:

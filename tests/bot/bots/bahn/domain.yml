@@ -25,6 +25,10 @@ slots:
         influence_conversation: false
         mappings:
             - {type: from_entity, entity: klasse}
+    repetition_probability:
+        type: float
+        influence_conversation: false
+        mappings: []
 forms:
     reise_form:
         required_slots: [start, ziel, klasse]

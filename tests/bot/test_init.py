@@ -1,0 +1,175 @@
+"""`sayagain init`, and the messages for a bot that lacks a piece."""
+
+import shutil
+from importlib.resources import files
+
+import pytest
+from rasa.model_training import train_nlu
+from rasa.shared.exceptions import InvalidConfigException
+from ruamel.yaml import YAML
+from typer.testing import CliRunner
+
+from sayagain.cli import app
+from sayagain.errors import InputError
+from sayagain.rasa import pieces
+from sayagain.rasa.bot import EXAMPLE, Bot, train
+from tests.bot.calls import BOTS, Call, configured
+
+DOMAIN = "intents:\n  - affirm\n  - deny\n"
+CONFIG = "pipeline:\n  - name: KeywordIntentClassifier\npolicies:\n  - name: RulePolicy\n"
+
+
+def init(folder, *options):
+    return CliRunner().invoke(app, ["init", str(folder), *options], catch_exceptions=False).output
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def load(path):
+    return YAML(typ="safe").load(path)
+
+
+def names(folder, key):
+    return [entry["name"].rpartition(".")[2] for entry in load(folder / "config.yml")[key]]
+
+
+def write(folder, config=CONFIG, domain=DOMAIN):
+    (folder / "config.yml").write_bytes(config.encode())
+    (folder / "domain.yml").write_bytes(domain.encode())
+    return folder
+
+
+@pytest.fixture(params=["rasa init", "hotel", "bahn"])
+def stock(request, tmp_path):
+    starter = files("rasa") / "cli" / "initial_project"
+    source = starter if request.param == "rasa init" else BOTS / request.param
+    return shutil.copytree(source, tmp_path / "bot")
+
+
+def test_every_old_line_stays_in_order_and_a_second_run_changes_nothing(stock):
+    before = contents(stock)
+    assert "+++ config.yml" in init(stock, "--dry-run")
+    assert contents(stock) == before
+    init(stock)
+    after = contents(stock)
+    for path, text in before.items():
+        remaining = iter(after[path].splitlines())
+        assert all(line in remaining for line in text.splitlines()), path
+    pipeline = names(stock, "pipeline")
+    assert (pipeline[0], pipeline[-1]) == ("Alternatives", "RepetitionDetector")
+    assert {"RulePolicy", "RepairPolicy"} <= set(names(stock, "policies"))
+    assert "nothing changed" in init(stock)
+    assert contents(stock) == after
+
+
+def test_the_example_bot_has_all_that_init_adds():
+    assert "has everything already" in init(EXAMPLE, "--dry-run")
+
+
+@pytest.mark.parametrize("left", ["", "pipeline:\n", "pipeline: null # auto\npolicies: ~"])
+def test_rasas_defaults_are_written_out(tmp_path, left):
+    init(write(tmp_path, config=f"language: en\n{left}"))
+    defaults = load(files("rasa") / "engine/recipes/config_files/default_config.yml")
+    config = load(tmp_path / "config.yml")
+    assert config["pipeline"][1:-1] == defaults["pipeline"]
+    assert config["policies"][:-1] == defaults["policies"]
+
+
+@pytest.mark.parametrize(
+    "domain",
+    [
+        "intents: [affirm, deny]\nslots: {}\nresponses: {utter_hi: [{text: hi}],}\n",
+        "intents:\n- affirm\n- deny:\n    use_entities: []\n\n# slots to come\nslots:\n",
+        "\ufeff---\r\nintents:\r\n    - affirm # yes\r\n    - deny",
+        "intents: [affirm, deny]\nresponses:\n  utter_hi:\n  - text: |\n      hi\n      # there\n",
+        "intents: &all\n  - affirm\n  - deny\n",
+    ],
+)
+def test_domains_as_people_write_them(tmp_path, domain):
+    before = YAML(typ="safe").load(domain)
+    init(write(tmp_path, domain=domain))
+    after = load(tmp_path / "domain.yml")
+    assert after["intents"] == [*before["intents"], "repetition"]
+    assert list(after["responses"]) == [*before.get("responses", ()), *pieces.RESPONSES]
+    assert list(after["slots"]) == list(pieces.SLOTS)
+    text = (tmp_path / "domain.yml").read_bytes().decode()
+    assert text.count("\r\n") == (text.count("\n") if "\r" in domain else 0)
+
+
+def test_the_owners_wording_is_kept_and_sensitive_slots_are_listed(tmp_path):
+    slots = "slots: {cardNumber: {}, user_pin: {}, shipping: {}, pin_colour: {}, diagnosis: {}}\n"
+    options = "  - name: sayagain.rasa.RepetitionDetector\n"
+    options += "    sensitive_slots: [diagnosis]\n    open_slots: [pin_colour]\npolicies"
+    domain = f"{DOMAIN}{slots}responses:\n  utter_repair_reask: [{{text: Eh}}]\n"
+    output = init(write(tmp_path, CONFIG.replace("policies", options), domain))
+    assert "stored: cardNumber, diagnosis, user_pin." in output
+    assert load(tmp_path / "domain.yml")["responses"]["utter_repair_reask"] == [{"text": "Eh"}]
+
+
+def test_no_open_channel_is_added_to_a_bot_that_has_none(tmp_path):
+    (write(tmp_path) / "credentials.yml").write_text("slack:\n  slack_token: example\n")
+    assert "To send audio" in init(tmp_path)
+    assert list(load(tmp_path / "credentials.yml")) == ["slack"]
+
+
+@pytest.mark.parametrize(
+    ("domain", "message"),
+    [("intents: [", "not valid YAML"), ("- a\n", "should hold a mapping"), ("slots: [a]", "dict")],
+)
+def test_a_bad_file_stops_init_before_any_change(tmp_path, domain, message):
+    before = contents(write(tmp_path, domain=domain))
+    with pytest.raises(InputError, match=message):
+        init(tmp_path)
+    assert contents(tmp_path) == before
+
+
+def test_a_folder_that_is_no_bot(tmp_path):
+    with pytest.raises(InputError, match=r"has no config\.yml"):
+        init(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"RepetitionDetector": None}, "add `- name: sayagain.rasa.RepetitionDetector`"),
+        ({"RepetitionDetector": {"mode": "watch"}}, "Invalid enum value 'watch'"),
+        ({"RepetitionDetector": {"prior": 2}}, "prior must lie between"),
+        ({"RepairPolicy": {"on_escalate": "action_help"}}, "Add action_help to the domain"),
+    ],
+)
+def test_training_says_what_is_wrong(hotel_folder, options, message):
+    with pytest.raises(InputError, match=message):
+        train(hotel_folder, config=configured(hotel_folder, **options))
+
+
+def test_training_lists_what_the_domain_lacks(hotel_folder):
+    with pytest.raises(InputError, match=r"(?s)slots:\n  repair_value:.*Did you say"):
+        train(BOTS / "hotel", config=(hotel_folder / "config.yml").read_text())
+
+
+def test_a_classifier_after_the_detector_stops_the_loading(hotel_folder):
+    config = (hotel_folder / "config.yml").read_text()
+    config = config.replace("Detector\n", "Detector\n- name: FallbackClassifier\n")
+    with pytest.raises(InvalidConfigException, match="to the end of the pipeline"):
+        Bot(train(hotel_folder, config=config))
+
+
+async def test_a_model_of_the_nlu_alone_trains_and_parses(hotel_folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("RASA_MAX_CACHE_SIZE", "0")
+    model = train_nlu(str(hotel_folder / "config.yml"), str(hotel_folder / "data"), str(tmp_path))
+    parsed = await Bot(model).agent.parse_message("I need a room")
+    assert (parsed["intent"]["name"], parsed["repetition"]["zone"]) == ("book", "new")
+
+
+async def test_repair_beside_diet_and_ted(tmp_path):
+    folder = shutil.copytree(BOTS / "hotel", tmp_path / "bot")
+    (folder / "neural.yml").replace(folder / "config.yml")
+    init(folder)
+    call = Call(Bot(train(folder), folder))
+    await call.say("I need a room", "Boston", "Anna Lee", "no Boston | no Austin", "yes", "Friday")
+    reply = await call.say("fifty | fifteen", "no fifty | no fifteen", "yes", "two", "yes")
+    assert (reply.slots["city"], reply.slots["adults"]) == ("Austin", "fifteen")
+    assert reply.actions == ["utter_breakfast"]
+    assert reply.events[-1]["policy"] == "TEDPolicy"

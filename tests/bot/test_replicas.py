@@ -1,0 +1,65 @@
+"""Two real Rasa servers on one Redis."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import requests
+
+from sayagain.rasa.bot import train
+from tests.bot.calls import Call, message
+from tests.bot.servers import rasa_server
+from tests.logs.servers import PASSWORD, redis
+
+CALLS = 50
+PLACES = ["Airport", "Downtown", "Harbor", "Museum", "University", "City Hall"]
+SCRIPTS = [
+    [
+        "I need a bus",
+        origin,
+        destination,
+        f"{hour}:15 pm | {hour}:50 pm",
+        "no",
+        f"{hour}:15 pm",
+        "yes",
+    ]
+    for hour, origin, destination in zip(range(1, 6), PLACES, PLACES[1:], strict=False)
+]
+
+
+def heard(events):
+    turns = (event["parse_data"] for event in events if event["event"] == "user")
+    return [(turn["text"], turn.get("repetition")) for turn in turns]
+
+
+async def test_killing_one_server_loses_no_turn_and_crosses_no_call(bus):
+    alone = [Call(bus) for _ in SCRIPTS]
+    for call, script in zip(alone, SCRIPTS, strict=True):
+        await call.say(*script)
+    assert alone[0].replies[-1].slots["time"] == "1:50 pm"
+
+    rng = random.Random(0)
+    with redis() as port:
+        store = {"type": "redis", "url": "127.0.0.1", "port": port, "password": PASSWORD}
+        endpoints = {"tracker_store": store | {"db": 0}, "lock_store": store | {"db": 1}}
+        with (
+            rasa_server(train(), None, endpoints, wait=False) as doomed,
+            rasa_server(train(), None, endpoints) as survivor,
+            ThreadPoolExecutor(4) as pool,
+        ):
+            doomed.wait()
+            servers = [doomed, survivor]
+            for turn in range(len(SCRIPTS[0])):
+                if turn == 6:  # Between the policy's question and its answer.
+                    servers.pop(0).process.kill()
+                replies = {
+                    n: pool.submit(rng.choice(servers).say, str(n), *message(SCRIPTS[n % 5][turn]))
+                    for n in rng.sample(range(CALLS), CALLS)
+                }
+                for n, reply in replies.items():
+                    assert reply.result() == alone[n % 5].replies[turn].texts
+            for n in range(CALLS):
+                assert heard(survivor.events(str(n))) == heard(await alone[n % 5].events())
+            parsed = requests.post(
+                f"{survivor.url}/model/parse", json={"text": "hello"}, timeout=60
+            )
+            assert parsed.json()["intent"]["name"] == "greet"
