@@ -26,9 +26,9 @@ from sayagain.report.settings import Settings
 
 # All of DSTC2's calls, each once, so that no cache meets a call twice.
 CORPUS_TURNS = 19_550
-CORES_TURNS = 150_000
+CORES_TURNS = 100_000
 RASA_TURNS = 600
-LOGS = {"call log": write_call_log, "broker log": write_broker_log}
+LOGS = {"broker log": write_broker_log, "call log": write_call_log}
 
 
 class Cost(NamedTuple):

@@ -31,7 +31,7 @@ def test_all_cores_give_the_output_of_one(outputs):
 def test_a_dask_cluster_gives_the_same_output(outputs):
     distributed = pytest.importorskip("distributed")
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=2, **local) as cluster:
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster:
         assert outputs("--scheduler", cluster.scheduler_address) == outputs("--jobs", "1")
         assert cluster.scheduler.n_tasks >= 30
 

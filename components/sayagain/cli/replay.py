@@ -1,5 +1,6 @@
 """`sayagain replay`."""
 
+import os
 import signal
 from pathlib import Path
 from typing import Annotated
@@ -75,6 +76,9 @@ def replay(
 
     Exits with 1 if bad records were skipped, and with 2 if nothing could be replayed.
     """
+    # Replay uses the cores through processes. This must be set before numpy loads.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+
     import msgspec
 
     from sayagain.logs.conventions import Conventions

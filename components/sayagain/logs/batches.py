@@ -1,8 +1,14 @@
 """Runs a function over batches of calls, in order: here, on every core, or on a Dask cluster."""
 
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from importlib.util import find_spec
 from itertools import chain, islice
@@ -16,13 +22,12 @@ Result = TypeVar("Result")
 _Submit = Callable[..., "Future[Any]"]
 
 # A batch is about a tenth of a second of work. Work is weighed in characters of JSON.
-_BATCH_WEIGHT = 1_000_000
-_BATCH_CALLS = 128
+_BATCH_WEIGHT = 500_000
+_BATCH_CALLS = 64
 _AUDIO_WEIGHT = 30_000
 # Below this, starting worker processes costs more than it saves.
-_BATCHES_WORTH_SHARING = 24
+_BATCHES_WORTH_SHARING = 10
 _BATCHES_AHEAD_PER_WORKER = 3
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 def in_batches(calls: Iterable[RawCall]) -> Iterator[Batch]:
@@ -47,8 +52,12 @@ def map_batches(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
-) -> Iterator[tuple[Batch, Result]]:
-    """Each batch with its result. With `jobs` left out, a big input gets every core."""
+    load: Callable[[], object] = lambda: None,
+) -> Generator[tuple[Batch, Result], None, None]:
+    """Each batch with its result. With `jobs` left out, a big input gets every core.
+
+    `load` loads what `function` would otherwise load in each worker process.
+    """
     if jobs is None and scheduler is None:
         first = deque(islice(batches, _BATCHES_WORTH_SHARING))
         jobs = 1 if len(first) < _BATCHES_WORTH_SHARING else _cores()
@@ -56,14 +65,15 @@ def map_batches(
     if jobs == 1 and scheduler is None:
         yield from ((batch, function(batch)) for batch in batches)
         return
-    with _cluster(scheduler) if scheduler else _processes(jobs or 1) as (submit, workers):
+    with _cluster(scheduler) if scheduler else _processes(jobs or 1, load) as (submit, workers):
         running: deque[tuple[Batch, Future[Result]]] = deque()
         for batch in batches:
             running.append((batch, submit(function, batch)))
             if len(running) > workers * _BATCHES_AHEAD_PER_WORKER:
                 oldest, future = running.popleft()
                 yield oldest, future.result()
-        yield from ((batch, future.result()) for batch, future in running)
+        for batch, future in running:
+            yield batch, future.result()
 
 
 def _cores() -> int:
@@ -74,12 +84,34 @@ def _cores() -> int:
 
 
 @contextmanager
-def _processes(workers: int) -> Iterator[tuple[_Submit, int]]:
-    from joblib.externals.loky import ProcessPoolExecutor
-
-    # The timeout ends workers whose parent was killed; a live pool starts them again.
-    with ProcessPoolExecutor(workers, timeout=60, env=_ONE_THREAD) as pool:
+def _processes(workers: int, load: Callable[[], object]) -> Iterator[tuple[_Submit, int]]:
+    """On Linux the workers are forked once the model is loaded, and so share its memory."""
+    forks = sys.platform == "linux"
+    if forks:
+        load()
+        gc.freeze()  # A collection would write to every shared page.
+    context = multiprocessing.get_context("fork" if forks else "spawn")
+    pool = ProcessPoolExecutor(workers, context, initializer=_follow_parent)
+    try:
         yield pool.submit, workers
+    except BrokenExecutor:
+        raise InputError("a worker was killed; if memory ran out, use fewer --jobs") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+        gc.unfreeze()
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and never outlives it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+    def leave_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
 @contextmanager

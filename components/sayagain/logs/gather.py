@@ -9,7 +9,7 @@ import msgspec
 from sayagain.logs.records import Format, RawCall, Record
 
 _CALLS_PER_BUCKET = 256
-_HELD_CHARACTERS = 24_000_000
+_HELD_CHARACTERS = 12_000_000
 _OVERHEAD_PER_RECORD = 250
 
 _Entry = tuple[str, Record]

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -64,7 +64,8 @@ def replay(
         work = partial(replay_batch, settings, Wanted(bool(json_file), bool(csv_file), needs_tally))
         with Progress(drawn=outputs.summary or not sys.stdout.isatty()) as progress:
             batches = in_batches(progress.counting(find_calls(sources, progress.report)))
-            for batch, done in map_batches(work, batches, jobs=jobs, scheduler=scheduler):
+            results = map_batches(work, batches, jobs=jobs, scheduler=scheduler, load=settings.load)
+            for batch, done in stack.enter_context(closing(results)):
                 for error in done.errors:
                     progress.report(error)
                 progress.turns += done.turns

@@ -36,6 +36,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     def detector(self) -> "Detector":
         return _detector(self)
 
+    def load(self) -> None:
+        self.detector().warm_up(self.conventions.language)
+
     def replay(self, raw: RawCall, on_error: OnError) -> Iterator[tuple[Call, list[Verdict]]]:
         """Each call in `raw` that has turns, with its verdicts."""
         listen = listener(self.speech_model) if self.audio else None
