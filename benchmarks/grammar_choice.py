@@ -52,6 +52,7 @@ class Recognised(NamedTuple):
     """A take under its own question's grammar and under both. The other's cannot get it right."""
 
     nbest: list[Hypothesis]
+    nbest_with_both: list[Hypothesis]
     right_alone: bool
     right_with_both: bool
 
@@ -90,7 +91,7 @@ def recognise(takes: list[Take], values: dict[str, list[str]]) -> list[Recognise
     for take in takes:
         own = sphinx.recognise(take.samples, choose("new", None, take.question, values, escapes=()))
         wide = sphinx.recognise(take.samples, both)
-        results.append(Recognised(own, is_right(own, take.word), is_right(wide, take.word)))
+        results.append(Recognised(own, wide, is_right(own, take.word), is_right(wide, take.word)))
     return results
 
 
@@ -158,7 +159,9 @@ def main() -> None:
     options = parser.parse_args()
     rng = random.Random(0)
     takes, values = load(options.corpora / "speech", rng)
-    results = joblib.Memory(options.cache, verbose=0).cache(recognise)(takes, values)
+    results = joblib.Memory(options.cache, verbose=0).cache(recognise, ignore=["takes"])(
+        takes, values
+    )
     pairs = trials(takes, results, rng)
     detector = Detector(prior=0.5)
     chance = probabilities(detector, takes, results, pairs)

@@ -24,14 +24,14 @@ def test_values_keep_their_spelling_even_outside_the_dictionary(sphinx):
     assert heard(sphinx, "origin", grammar)[0] == "from Markit-Square!"
 
 
-def test_a_refused_value_loses_a_close_call_but_can_still_be_heard(sphinx):
-    assert heard(sphinx, "misheard", Grammar(PLACES))[0] == "Boston"
-    assert heard(sphinx, "misheard", Grammar(PLACES | {"Boston": 0.1}))[0] == "Austin"
+def test_a_weight_settles_a_close_call_but_not_a_clear_one(sphinx):
+    assert heard(sphinx, "again", Grammar(PLACES | {"no": 1, "know": 0.1}))[0] == "no Austin"
+    assert heard(sphinx, "again", Grammar(PLACES | {"no": 0.1, "know": 1}))[0] == "know Austin"
     assert heard(sphinx, "origin", Grammar(PLACES | {"Market Square": 0.1}))[0].endswith("Square")
 
 
 def test_an_open_grammar_hears_words_that_are_not_listed(sphinx):
-    assert heard(sphinx, "bus", Grammar(PLACES, open=True))[0].startswith("i need")
+    assert "market" in heard(sphinx, "origin", Grammar({"Austin": 1}, open=True))[0]
 
 
 def test_one_turn_leaves_no_trace_in_the_next(sphinx):

@@ -3,7 +3,7 @@
 import secrets
 import signal
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Annotated
 
 import typer
@@ -48,7 +48,7 @@ def serve(
             "or try `sayagain serve --example`"
         )
 
-    from aiohttp import web
+    import asyncio
 
     from sayagain.gateway.app import Gateway, Settings
     from sayagain.gateway.ear import Models
@@ -59,7 +59,7 @@ def serve(
     # Unwinding, unlike the default action, also stops the example bot.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     rasa_token = rasa_token or secrets.token_urlsafe()
-    with ExitStack() as stack:
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
         if example:
             require_rasa("serve --example")
             print("Starting the example bot. The first start also trains it.", flush=True)
@@ -72,13 +72,4 @@ def serve(
             workers=workers,
             models=Models(model, speech_model, recogniser or EMBEDDED),
         )
-        address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
-        try:
-            web.run_app(
-                Gateway(settings).app(),
-                host=host,
-                port=port,
-                print=lambda _: print(f"Listening on {address}", flush=True),
-            )
-        except OSError as error:
-            raise InputError(f"cannot listen on {address}: {error.strerror}") from None
+        asyncio.run(Gateway(settings).listen(host, port))

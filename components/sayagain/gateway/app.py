@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import AsyncIterator
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
@@ -26,6 +27,7 @@ PAGE = Path(__file__).with_name("page")
 # Past this many turns in progress, a caller is better served by a prompt refusal.
 MAX_TURNS_AT_ONCE = 200
 _MAX_CALL_ID = 200
+_PORT = re.compile(r":\d+$")
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -52,6 +54,20 @@ class Gateway:
         app.router.add_get("/health", _health)
         app.router.add_post("/calls/{call}/turns", self._turn)
         return app
+
+    async def listen(self, host: str, port: int) -> None:
+        """Serves until cancelled, and then lets the turns in progress finish."""
+        address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+        runner = web.AppRunner(self.app(), access_log=None)
+        await runner.setup()
+        try:
+            await web.TCPSite(runner, host, port).start()
+            print(f"Listening on {address}", flush=True)
+            await asyncio.Event().wait()
+        except OSError as error:
+            raise InputError(f"cannot listen on {address}: {error.strerror}") from None
+        finally:
+            await runner.cleanup()
 
     async def _running(self, _: web.Application) -> AsyncIterator[None]:
         settings = self._settings
@@ -82,7 +98,7 @@ class Gateway:
             if not bears(request.headers.get("Authorization"), token):
                 raise web.HTTPUnauthorized(text="the gateway's token is missing or wrong")
         # Any web site can point a name of its own at 127.0.0.1.
-        elif not is_loopback(request.url.host):
+        elif not is_loopback(_PORT.sub("", request.host).strip("[]")):
             raise web.HTTPForbidden(text="without a token, the gateway answers only as localhost")
         if self._in_progress >= MAX_TURNS_AT_ONCE:
             raise web.HTTPServiceUnavailable(text=f"{MAX_TURNS_AT_ONCE} turns are in progress")

@@ -19,6 +19,8 @@ class Answers(Struct, frozen=True, kw_only=True):
     values: dict[str, list[str]] = {}
     incomplete: frozenset[str] = frozenset()
     refused: dict[str, list[str]] = {}
+    # What callers say to the bot unasked, from its training examples.
+    requests: list[str] = []
     escapes: tuple[str, ...] = ESCAPES
 
     def grammar(
@@ -31,6 +33,7 @@ class Answers(Struct, frozen=True, kw_only=True):
             self.values,
             self.refused,
             likely=likely,
+            requests=self.requests,
             escapes=self.escapes,
             incomplete=self.incomplete,
         )

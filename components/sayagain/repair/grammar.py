@@ -33,14 +33,15 @@ def choose(
     refused: Mapping[str, Iterable[str]] | None = None,
     *,
     likely: Iterable[str] = (),
+    requests: Iterable[str] = (),
     escapes: Iterable[str] = ESCAPES,
     incomplete: Container[str] = (),
 ) -> Grammar:
     """The previous question's grammar for a repeat, the current one's for a new answer, else both.
 
-    A slot of None stands for an open question. A `refused` value stays, weighted down, because the
-    caller may insist on it. `likely` values, from earlier attempts, are weighted up. The
-    `incomplete` slots also take values that are not listed.
+    A slot of None stands for an open question, to which `requests` are usual answers. A `refused`
+    value stays, weighted down, because the caller may insist on it. `likely` values, from earlier
+    attempts, are weighted up. The `incomplete` slots also take values that are not listed.
     """
     asked = {
         "repeat": [previous_slot],
@@ -56,6 +57,8 @@ def choose(
             weight = REFUSED_WEIGHT if value.casefold() in doubted else 1.0
             # A city refused as the origin is still a fair destination.
             weights[value] = max(weight, weights.get(value, 0.0))
+    if None in asked:
+        weights |= {request: 1.0 for request in requests if request not in weights}
     is_open = any(slot is None or slot in incomplete or not listed[slot] for slot in asked)
     return Grammar(weights, slots, is_open)
 

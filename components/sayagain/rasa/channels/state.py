@@ -93,6 +93,7 @@ class CallState:
                 if slot.name in slots and (knowledge.vocabulary.is_open(slot) or takes_text(slot))
             ),
             refused=refused,
+            requests=knowledge.vocabulary.sentences if None in slots else [],
             escapes=escapes_in(self._conventions.language),
         )
 
