@@ -4,7 +4,7 @@ python -m benchmarks.live_turn [--calls 12] [--audio FILE]
 
 Each side is a real `rasa run` server. All get the same calls of 40 turns, turn by turn in rotating
 order. Every turn has ten hypotheses, and every tenth refuses a read-back. With
-`--audio`, a fourth side gets the file's first three seconds with every turn.
+`--audio`, one more side gets the file's first three seconds with every turn.
 """
 
 import argparse
@@ -33,6 +33,7 @@ TURNS = 40
 HOURS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
 PLACES = ("Airport", "Downtown", "Harbor", "Museum", "City Hall", "Market Square", "University")
 NOISE = ("{}", "uh {}", "{} a", "the {}", "{} in", "and {}", "i {}", "{} it", "oh {}", "{} to")
+ALONE = {"Alternatives": None, "RepairPolicy": None}
 SPANS = {"all turns": slice(None), "turns 3-7": slice(2, 7), "turns 36-40": slice(35, 40)}
 
 
@@ -74,7 +75,8 @@ def main() -> None:
     arguments = parser.parse_args()
     configs = {
         "stock Rasa": without_sayagain((EXAMPLE / "config.yml").read_text()),
-        "detector": configured(EXAMPLE, Alternatives=None, RepairPolicy=None),
+        "observing": configured(EXAMPLE, **ALONE, RepetitionDetector={"mode": "observe"}),
+        "detector": configured(EXAMPLE, **ALONE),
         "everything": None,
     }
     with ExitStack() as stack:

@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import random
 from collections import deque
 
 import numpy as np
@@ -12,11 +13,12 @@ from rasa.core.channels.channel import UserMessage
 from rasa.core.tracker_store import SQLTrackerStore
 from rasa.shared.core.events import ActionExecuted, BotUttered, UserUttered
 
-from sayagain import Detector
+from sayagain import Detector, Turn
 from sayagain.limits import MAX_STORED_BYTES
 from sayagain.logs.tracker import calls
 from sayagain.rasa import RepetitionDetector
 from sayagain.rasa.bot import EXAMPLE, Bot, train
+from sayagain.rasa.live_detector import LiveDetector
 from tests.bot.calls import Call, configured
 
 TO_TIME = ("I need a bus", "Airport", "Museum")
@@ -156,6 +158,18 @@ async def test_a_restart_and_another_caller_change_no_verdict(bus, tmp_path):
     assert ours.replies[-1].slots["time"] == "seven p m"
 
 
+def test_a_stale_cache_changes_no_verdict():
+    live, rng = LiveDetector(), random.Random(0)
+    turns = []
+    for _ in range(300):
+        # The call goes on, or another server took some turns, or its tracker was replaced.
+        turns = turns[: rng.choice([len(turns)] * 8 + [0, 3])]
+        for _ in range(rng.choice([1, 1, 2])):
+            turns.append(Turn.heard(rng.choice(["oak street", "oak tree", "no", "the harbor"])))
+        *history, turn = turns
+        assert live.follow("call", turn, history, len(history)) == live.detect(turn, history)
+
+
 async def test_digits_and_number_words_are_one(hotel):
     reply = await Call(hotel).say("my account", "four five three two", "no", "4532.")
     assert (reply.verdict["zone"], reply.verdict["repeats"]) == ("repeat", 1)
@@ -223,7 +237,7 @@ async def test_a_fault_is_logged_and_the_turn_goes_on(bus, monkeypatch, caplog):
     call = Call(bus)
     await call.say(*REFUSED)
     with monkeypatch.context() as patch:
-        patch.setattr(Detector, "detect", lambda *_: 1 / 0)
+        patch.setattr(LiveDetector, "follow", lambda *_: 1 / 0)
         reply = await call.say(AGAIN)
     assert reply.text == "Leaving at eleven p m, is that right?"
     assert "ZeroDivisionError" in caplog.text

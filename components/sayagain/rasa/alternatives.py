@@ -2,7 +2,8 @@
 
 import logging
 from collections import defaultdict
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Optional
 
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
@@ -52,7 +53,9 @@ class Alternatives(GraphComponent):
         return cls(read_options(config, AlternativesOptions, cls.__name__), knowledge)
 
     def process(
-        self, messages: list[Message], tracker: DialogueStateTracker | None = None
+        self,
+        messages: list[Message],
+        tracker: Optional[DialogueStateTracker] = None,  # noqa: UP045 (Rasa cannot check `|`)
     ) -> list[Message]:
         try:
             rivals = self._rivals(messages[0], tracker) if tracker and len(messages) == 1 else {}
@@ -70,13 +73,12 @@ class Alternatives(GraphComponent):
         knowledge, text = self._knowledge, message.get("text") or ""
         window = knowledge.options.window
         reader = read_recent(tracker, knowledge.conventions, window)
+        prompt = reader.prompt()
+        if not (prompt and _open_slots({prompt.asks, *prompt.values}, knowledge)):
+            return {}
         turn = as_turn(reader.record(Reading(text, None, []), message.get("metadata")), text, None)
         recent = reader.turns[-window:]
-        slots = {
-            name
-            for name in _troubled_slots(turn, recent)
-            if (slot := find_slot(knowledge.domain, name)) and knowledge.vocabulary.is_open(slot)
-        }
+        slots = _open_slots(_troubled_slots(turn, recent), knowledge)
         if not slots or not turn.spoken or is_bare_answer(turn):
             return {}
         earlier = [t for t in recent if t.bot and t.bot.asks in slots and not is_bare_answer(t)]
@@ -87,6 +89,11 @@ class Alternatives(GraphComponent):
                 if hypothesis.text.strip() and (age, rank) != (0, 1):
                     weights[hypothesis.text][age] += 1 / rank
         return weights
+
+
+def _open_slots(names: Iterable[str | None], knowledge: Knowledge) -> set[str]:
+    slots = (find_slot(knowledge.domain, name) for name in names)
+    return {slot.name for slot in slots if slot and knowledge.vocabulary.is_open(slot)}
 
 
 def _troubled_slots(turn: Turn, recent: list[Turn]) -> set[str]:

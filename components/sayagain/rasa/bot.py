@@ -80,13 +80,15 @@ class Bot:
             from rasa.utils.endpoints import EndpointConfig
 
             from sayagain.rasa.local_actions import LocalActions
+            from sayagain.rasa.memory_store import MemoryStore
 
             endpoint: EndpointConfig | None
             if isinstance(actions, Path):
                 endpoint = LocalActions(actions)
             else:
                 endpoint = EndpointConfig(actions) if actions else None
-            self.agent = Agent.load(model, action_endpoint=endpoint, tracker_store=tracker_store)
+            store = tracker_store or MemoryStore()
+            self.agent = Agent.load(model, action_endpoint=endpoint, tracker_store=store)
 
     async def say(self, sender: str, text: str, metadata: dict[str, Any] | None = None) -> Reply:
         from rasa.core.channels.channel import UserMessage

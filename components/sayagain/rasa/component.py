@@ -1,7 +1,7 @@
 """The NLU component that gives each live turn its verdict."""
 
 import logging
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Optional
 from weakref import WeakSet
 
 from rasa.engine.graph import ExecutionContext, GraphComponent
@@ -116,7 +116,9 @@ class RepetitionDetector(GraphComponent):
         self.detector.warm_up(self.knowledge.conventions.language)
 
     def process(
-        self, messages: list[Message], tracker: DialogueStateTracker | None = None
+        self,
+        messages: list[Message],
+        tracker: Optional[DialogueStateTracker] = None,  # noqa: UP045 (Rasa cannot check `|`)
     ) -> list[Message]:
         originals = [message for message in messages if message.get(RIVAL_WEIGHTS) is None]
         rivals = [Rival(_reading(m), *m.get(RIVAL_WEIGHTS)) for m in messages[len(originals) :]]
@@ -141,7 +143,7 @@ class RepetitionDetector(GraphComponent):
         reader.close_reply()
         record = self._record(reader, reading, metadata, sounds)
         turn = as_turn(record, reading.text, None)
-        verdict = self.detector.detect(turn, reader.turns, reader.next_index)
+        verdict = self.detector.follow(tracker.sender_id, turn, reader.turns, reader.next_index)
         output = self._verdicts.output(verdict, turn, reading, reader.exchanges, rivals)
         output["reading"] = {"intent": _plain_intent(message.get("intent"))}
         kept = stored.dump(record)

@@ -6,7 +6,7 @@ sent. The bot's other policies therefore see a call in which the caller was hear
 
 import logging
 from itertools import islice, takewhile
-from typing import Any
+from typing import Any, Optional
 
 import msgspec
 from rasa.core.policies.policy import Policy, PolicyPrediction, confidence_scores_for
@@ -94,7 +94,7 @@ class RepairPolicy(Policy):
         self,
         tracker: DialogueStateTracker,
         domain: Domain,
-        rule_only_data: dict[str, Any] | None = None,
+        rule_only_data: Optional[dict[str, Any]] = None,  # noqa: UP045 (as in the component)
         **kwargs: Any,
     ) -> PolicyPrediction:
         prediction = None

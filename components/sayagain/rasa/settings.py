@@ -7,9 +7,9 @@ from msgspec import Meta, Struct
 from rasa.engine.graph import ExecutionContext, SchemaNode
 from rasa.shared.exceptions import InvalidConfigException
 
-from sayagain.detector import Detector
 from sayagain.errors import InputError
 from sayagain.logs.conventions import Conventions
+from sayagain.rasa.live_detector import LiveDetector
 
 DETECTOR = "RepetitionDetector"
 Options = TypeVar("Options", bound=Struct)
@@ -37,9 +37,9 @@ class DetectorOptions(Struct, frozen=True, forbid_unknown_fields=True):
             open_slots=self.open_slots,
         )
 
-    def detector(self, values: dict[str, list[str]] | None = None) -> Detector:
+    def detector(self, values: dict[str, list[str]] | None = None) -> LiveDetector:
         try:
-            return Detector(
+            return LiveDetector(
                 self.model,
                 values=values,
                 window=self.window,
