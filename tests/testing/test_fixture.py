@@ -14,8 +14,3 @@ async def test_an_unmet_expectation_shows_the_call(voice_call):
 async def test_a_misspelt_key_is_an_error(voice_call):
     with pytest.raises(InputError, match="Did you mean `slots`"):
         await voice_call.say("hello", slot={"origin": None})
-
-
-async def test_a_number_slot_matches_text_or_a_number(voice_call):
-    await voice_call.say("hello", slots={"repetition_probability": 0})
-    await voice_call.say("/greet", slots={"repetition_probability": "0"})

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from sayagain.rasa.bot import EXAMPLE
 from tests.bot.servers import free_port
 from tests.channels.live import TOKEN, rasa
 from tests.testing.runs import CONVERSATIONS, write_call
@@ -18,13 +19,18 @@ def test_the_example_calls_pass_on_a_server(run, monkeypatch):
     assert (code, output.splitlines()[-1]) == (0, "3 passed, 0 failed")
 
 
-def test_a_call_goes_on_after_a_restart(run, tmp_path):
+@pytest.mark.parametrize("on_a_server", [True, False])
+def test_a_call_goes_on_after_a_restart(run, tmp_path, on_a_server):
     turns = """
         - {heard: I need a bus, bot: utter_ask_origin}
         - {heard: /restart, bot: [], slots: {requested_slot: null}}
         - {heard: hello, bot: utter_greet, intent: greet}
+        - {heard: goodbye, bot: utter_goodbye}
+        - {heard: hello, bot: utter_greet, verdict: new}
     """
-    code, output = run(write_call(tmp_path, turns), "--server", rasa().url)
+    pytest.importorskip("rasa_sdk")
+    target = ("--server", rasa().url) if on_a_server else ("--bot", EXAMPLE)
+    code, output = run(write_call(tmp_path, turns), *target)
     assert code == 0, output
 
 

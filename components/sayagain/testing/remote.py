@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections import Counter
+from itertools import takewhile
 from typing import Any
 
 import aiohttp
@@ -27,13 +27,15 @@ class RemoteBot:
             raise InputError("the server's address must begin with http:// or https://")
         self._url = url.rstrip("/")
         self._channel = _VOICE
-        self._events_seen: Counter[str] = Counter()
+        self._last_event: dict[str, Any] = {}
 
     async def send(self, sender: str, message: Message) -> Outcome:
         messages = await self._say(sender, message)
         tracker = await self._tracker(sender)
-        events = tracker["events"][self._events_seen[sender] :]
-        self._events_seen[sender] += len(events)
+        # Counting events would not do: some stores drop earlier sessions when a new one begins.
+        seen = self._last_event.get(sender)
+        events = list(takewhile(lambda event: event != seen, reversed(tracker["events"])))[::-1]
+        self._last_event[sender] = events[-1] if events else seen
         names = tuple(name for name in tracker["slots"] if name != "session_started_metadata")
         slots = {name: value for name in names if (value := tracker["slots"][name]) is not None}
         return Outcome(messages, events, slots, names)
