@@ -21,6 +21,7 @@ _GRAY = (0.3, 0.7)
 # Attempts and refusals are followed this many turns back, enough for four attempts with a
 # read-back and a "no" between each.
 _TRAIL = 9
+_BATCH = 32
 _probability = attrgetter("probability")
 
 
@@ -70,13 +71,20 @@ class Detector:
         recent = [observe(each, self.vocabulary) for each in (*history[-self.memory :], turn)]
         return self._verdict(recent, len(history) if index is None else index)
 
-    def replay(self, turns: Iterable[Turn]) -> list[Verdict]:
+    def replay(self, turns: Sequence[Turn]) -> list[Verdict]:
         """The verdict on each turn of a call, as `detect` would have given it at the time."""
         recent: list[Observation] = []
-        verdicts = []
-        for index, turn in enumerate(turns):
-            recent = [*recent[-self.memory :], observe(turn, self.vocabulary)]
-            verdicts.append(self._verdict(recent, index))
+        verdicts: list[Verdict] = []
+        # A batch at a time through each stage, which keeps that stage in the processor's cache.
+        for start in range(0, len(turns), _BATCH):
+            recent = recent[-self.memory :]
+            first = len(recent)
+            recent += [observe(turn, self.vocabulary) for turn in turns[start : start + _BATCH]]
+            for now in range(first, len(recent)):
+                self._linker.links(recent, now)
+            for now in range(first, len(recent)):
+                remembered = recent[max(0, now - self.memory) : now + 1]
+                verdicts.append(self._verdict(remembered, len(verdicts)))
         return verdicts
 
     def compare(self, turns: Sequence[Turn], window: int) -> list[dict[int, float]]:

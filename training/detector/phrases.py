@@ -67,6 +67,8 @@ FORMS = [
         ("weight", "teen", "What does it weigh?"),
     ],
 ]
+OPENERS = ["I need a {}", "I want to book a {}", "can I get a {}", "{} please", "hello"]
+NEEDS = ["bus", "train", "room", "taxi", "ticket", "transfer", "pickup", "coach", "loan", "bed"]
 WRAPPERS = ["{}"] * 8 + ["it's {}", "{} please", "um {}", "that would be {}", "I'd like {}"]
 INSISTING = ["{}"] * 5 + ["I said {}", "{} please", "it's {}"]
 YES = ["yes", "yes", "yeah", "yes please", "that's right", "correct", "okay"]

@@ -136,6 +136,8 @@ def form_calls(count: int, seed: int = 0) -> list[Call]:
     rng, calls = Random(seed), []
     for number in range(count):
         caller, form = _Caller(rng), rng.choice(phrases.FORMS)
+        if rng.random() < 0.6:
+            caller.say(None, rng.choice(phrases.OPENERS).format(rng.choice(phrases.NEEDS)))
         questions = [*((slot, question) for slot, _, question in form), (None, "Anything else?")]
         for (slot, kind, question), following in zip(form, questions[1:], strict=True):
             caller.answer(slot, kind, question, following)

@@ -39,25 +39,24 @@ def align(
     Also gives where that match ends in each. `rows` is scratch space from `scratch`.
     """
     gap = scores.shape[0] - 1
-    run = scores[gap, gap]
-    # Per column: the best path that ends in a match, and the best that ends in a gap.
-    matched, gapped = rows[0], rows[1]
-    matched[: b_end - b_start] = _NEVER
-    gapped[: b_end - b_start] = _NEVER
-    best, best_i, best_j = np.float32(0), a_start, b_start
+    run, zero = scores[gap, gap], np.float32(0)
+    # Per column: what a match may build on, and what a gap may, less the penalty on a run.
+    for_match, for_gap = rows[0], rows[1]
+    # Unsigned, so that indexing needs no test for a negative.
+    first, width = np.uint64(b_start), np.uint64(b_end - b_start)
+    for column in range(width):
+        for_match[column], for_gap[column] = zero, _NEVER
+    best, best_i, best_j = zero, a_start, b_start
     for i in range(a_start, a_end):
-        row = scores[a[i]]
-        diagonal, left = np.float32(0), _NEVER
-        for column in range(b_end - b_start):
-            phone = b[b_start + column]
+        row, diagonal, left = scores[a[i]], zero, _NEVER
+        for column in range(width):
+            phone = b[first + column]
             match = diagonal + row[phone]
-            above = max(matched[column], gapped[column] + run)
-            skip = max(above + row[gap], left + scores[gap, phone])
-            diagonal = max(matched[column], gapped[column], np.float32(0))
-            matched[column], gapped[column] = match, skip
-            left = max(match, skip + run)
+            skip = max(for_gap[column] + row[gap], left + scores[gap, phone])
+            diagonal, left = for_match[column], max(match, skip + run)
+            for_match[column], for_gap[column] = max(match, skip, zero), left
             if match > best:
-                best, best_i, best_j = match, i + 1, b_start + column + 1
+                best, best_i, best_j = match, i + 1, b_start + np.int64(column) + 1
     return float(best), best_i, best_j
 
 

@@ -12,9 +12,9 @@ _UNKNOWN_LANGUAGE = "und"
 
 def drop_evidence(turns: list[Turn], rng: Random) -> list[Turn]:
     """The same call with each kind of evidence removed throughout, or kept, at random."""
-    hypotheses = rng.choice([1, 1, 1, 3, 10])
-    scores, seconds, act, asks, read_back, wording, bot, language, sound, text = (
-        rng.random() < kept for kept in (0.5, 0.3, 0.2, 0.75, 0.8, 0.9, 0.85, 0.8, 0.6, 0.75)
+    hypotheses, text = rng.choice([1, 1, 1, 3, 10]), rng.choice([1, 1, 0.5, 0])
+    scores, seconds, act, asks, read_back, wording, bot, language, sound = (
+        rng.random() < kept for kept in (0.5, 0.3, 0.2, 0.75, 0.8, 0.9, 0.85, 0.8, 0.7)
     )
 
     def prompt(said: Prompt) -> Prompt:
@@ -28,7 +28,9 @@ def drop_evidence(turns: list[Turn], rng: Random) -> list[Turn]:
 
     def poorer(turn: Turn) -> Turn:
         heard = turn.sound if sound or not turn.nbest else None
-        nbest = turn.nbest[:hypotheses] if text or heard is None else ()
+        # The gateway judges a turn by its sound before it has words, while earlier turns have both.
+        worded = heard is None or rng.random() < text
+        nbest = turn.nbest[:hypotheses] if worded else ()
         return replace(
             turn,
             nbest=nbest if scores else tuple(Hypothesis(entry.text) for entry in nbest),

@@ -21,7 +21,7 @@ from sayagain.text.sound_index import MASS, MEAN_SOUND, SOUND, Fits, Numbers
 from sayagain.text.values import Spotted
 from sayagain.verdict import Span
 
-_SPELLINGS_COMPARED = 4
+_SPELLINGS_COMPARED = 3
 
 WORDS = {
     "nbest_overlap": 1,

@@ -19,8 +19,6 @@ def refusals(turns: Sequence[Observation]) -> list[Refusal]:
     """The refusals that still stand at the last turn, oldest first."""
     found: list[Refusal] = []
     for position, turn in enumerate(turns):
-        if not turn.read_back:
-            continue
         if turn.refusal:
             found += [
                 Refusal(slot, value, position)

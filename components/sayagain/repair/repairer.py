@@ -99,7 +99,9 @@ def _target(trail: Trail, refused: list[Refusal]) -> tuple[str | None, Occasion]
         return _misheard_refusal(this)
     slot = _slot_answered(turns, trail.attempts[1])
     if slot is None or slot == this.asks:
-        return this.asks, "asked"
+        # With no slot in play, a repeat is the bot's own affair unless it has been getting lost.
+        lost = any(_went_unheeded(turns, position) for position in trail.attempts[1:])
+        return (this.asks, "asked") if this.asks or lost else None
     return (slot, "doubted") if _goes_back(trail, slot) else None
 
 

@@ -1,6 +1,7 @@
 """One hypothesis, analysed once. Callers say the same few things, so analyses are cached."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from operator import attrgetter
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from sayagain.text.words import words
 
 # Long texts seldom come twice, and would make the cache's size unpredictable.
 _LONGEST_CACHED = 300
+_CACHED = 20_000
 _text, _phones, _meant = attrgetter("text"), attrgetter("phones"), attrgetter("role")
 _ANSWERS = {Role.CONTENT, Role.INDIFFERENT}
 
@@ -47,10 +49,21 @@ class Phrase(Struct, frozen=True, gc=False):
 
 
 def phrase(text: str, language: str) -> Phrase:
-    return (_cached if len(text) <= _LONGEST_CACHED else _analyse)(text, language)
+    return phrases([text], language)[0]
 
 
-def _analyse(text: str, language: str) -> Phrase:
+def phrases(texts: list[str], language: str) -> list[Phrase]:
+    if max(map(len, texts)) > _LONGEST_CACHED:
+        return [_analyse(language, text) for text in texts]
+    return list(map(_analyser(language), texts))
+
+
+@lru_cache(maxsize=8)
+def _analyser(language: str) -> Callable[[str], Phrase]:
+    return lru_cache(maxsize=_CACHED)(partial(_analyse, language))
+
+
+def _analyse(language: str, text: str) -> Phrase:
     found = plain_words(text, language) or [word(each, language) for each in words(text, language)]
     meant = tuple(filter(_meant, found))
     return Phrase(
@@ -74,5 +87,4 @@ def _gist(meant: tuple[Word, ...]) -> Gist:
     )
 
 
-_cached = lru_cache(maxsize=20_000)(_analyse)
-_cached_gist = lru_cache(maxsize=20_000)(_gist)
+_cached_gist = lru_cache(maxsize=_CACHED)(_gist)

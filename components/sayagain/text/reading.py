@@ -9,7 +9,7 @@ from sayagain.align.strings import joined
 from sayagain.limits import KEPT_HYPOTHESES, MAX_CHARACTERS
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.overlap import WordCounts, word_counts
-from sayagain.text.phrase import Gist, Phrase, phrase
+from sayagain.text.phrase import Gist, Phrase, phrase, phrases
 from sayagain.turn import Hypothesis, Prompt
 
 # How many distinct contents, and how many whole hypotheses, are compared by sound.
@@ -62,10 +62,10 @@ def read(nbest: tuple[Hypothesis, ...], question: Question | None, language: str
     kept = [entry for entry in nbest if entry.text.strip()][:KEPT_HYPOTHESES]
     if not kept:
         return None
-    phrases = [phrase(entry.text, language) for entry in kept]
+    heard = phrases([entry.text for entry in kept], language)
     weights = _weights(kept)
     gists: dict[Gist, float] = {}
-    for found, weight in zip(phrases, weights, strict=False):
+    for found, weight in zip(heard, weights, strict=False):
         gists[found.gist] = gists.get(found.gist, 0.0) + weight
 
     wording = question.wording if question else frozenset()
@@ -80,17 +80,16 @@ def read(nbest: tuple[Hypothesis, ...], question: Question | None, language: str
             mass[text] = mass.get(text, 0.0) + weight
             worth[text] = own_weight
         if gist.content and len(cores) < _CONTENTS_SOUNDED:
-            own = b"".join([word.phones for word in gist.content if word.text not in wording])
-            cores[own or gist.phones] = None
+            cores[_own_phones(gist, wording)] = None
     content = {text: share * worth[text] for text, share in mass.items()}
-    sounds = [found.phones for found in phrases[:_HYPOTHESES_SOUNDED]]
+    sounds = [found.phones for found in heard[:_HYPOTHESES_SOUNDED]]
     return Reading(
-        phrases,
+        heard,
         weights,
-        phrases[0],
-        " ".join(phrases[0].texts),
+        heard[0],
+        " ".join(heard[0].texts),
         len(sounds[0]),
-        word_counts([found.texts for found in phrases]),
+        word_counts([found.texts for found in heard]),
         content,
         {text: share for text, share in content.items() if text not in wording},
         {text: share for text, share in mass.items() if text.isdecimal()},
@@ -100,6 +99,13 @@ def read(nbest: tuple[Hypothesis, ...], question: Question | None, language: str
         joined(list(cores)),
         joined(sounds),
     )
+
+
+def _own_phones(gist: Gist, wording: frozenset[str]) -> bytes:
+    """The content's sound without the words that echo the question, if that leaves any."""
+    if wording.isdisjoint(gist.weights):
+        return gist.phones
+    return b"".join([w.phones for w in gist.content if w.text not in wording]) or gist.phones
 
 
 def question(prompt: Prompt, language: str) -> Question:
