@@ -48,6 +48,7 @@ def serve(*options):
             yield Gateway(port, process)
         finally:
             process.terminate()
+            process.wait(60)
 
 
 def replica():

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import re
 from collections.abc import AsyncIterator
-from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -19,7 +18,7 @@ from sayagain.gateway.access import bears, is_loopback
 from sayagain.gateway.ear import Models
 from sayagain.gateway.rasa_client import RasaClient, RasaError
 from sayagain.gateway.recogniser import RATE
-from sayagain.gateway.workers import Workers
+from sayagain.gateway.workers import RecogniserError, Workers
 
 logger = logging.getLogger(__name__)
 
@@ -159,9 +158,9 @@ async def _errors_as_json(request: web.Request, handler: Handler) -> web.StreamR
     except RasaError as error:
         logger.warning("%s", error)
         return _json({"error": str(error)}, error.status)
-    except BrokenProcessPool:
-        logger.error("the recogniser crashed twice on one turn")
-        return _json({"error": "the recogniser crashed on this turn"}, 500)
+    except RecogniserError as error:
+        logger.error("%s", error)
+        return _json({"error": str(error)}, 500)
 
 
 def _json(data: Any, status: int = 200) -> web.Response:

@@ -1,77 +1,108 @@
 """Ears in processes of their own, because a recogniser holds the interpreter lock as it works."""
 
 import asyncio
+import logging
 import multiprocessing
-import os
 import signal
-import threading
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from functools import cache
-from multiprocessing.synchronize import Barrier
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from queue import LifoQueue
 
+from sayagain.errors import InputError
 from sayagain.gateway.context import Context
 from sayagain.gateway.ear import Ear, Heard, Models
 from sayagain.speech.spectra import Floats
 
+logger = logging.getLogger(__name__)
+
 _SPAWN = multiprocessing.get_context("spawn")
-_all_ready: Barrier
+# Many times what the longest turn takes.
+_STUCK_SECONDS = 120
+
+
+class RecogniserError(Exception):
+    """A worker died, hung or raised."""
 
 
 class Workers:
+    """ProcessPoolExecutor would fail every waiting turn when one process dies, and can hang."""
+
     def __init__(self, models: Models, count: int) -> None:
-        self._models = models
-        self._count = count
+        self._all = [_Worker(models) for _ in range(count)]
+        self._idle: LifoQueue[_Worker] = LifoQueue()
+        self._threads = ThreadPoolExecutor(count)
 
     async def start(self) -> None:
         """Returns once every worker is warm. Raises InputError if a model cannot be loaded."""
-        ready = _SPAWN.Barrier(self._count)
-        self._pool = ProcessPoolExecutor(self._count, _SPAWN, _enrol, (ready,))
-        started = [self._pool.submit(_warm_up, self._models) for _ in range(self._count)]
-        await asyncio.gather(*map(asyncio.wrap_future, started))
+        await asyncio.gather(*(asyncio.to_thread(worker.start) for worker in self._all))
+        for worker in self._all:
+            self._idle.put(worker)
 
     async def hear(self, samples: Floats, context: Context) -> Heard:
-        """If a worker dies, the turn is tried once more on fresh ones."""
-        pool = self._pool
-        try:
-            return await self._submit(samples, context)
-        except BrokenProcessPool:
-            if pool is self._pool:
-                await self.start()
-            return await self._submit(samples, context)
+        return await asyncio.wrap_future(self._threads.submit(self._hear, samples, context))
 
     def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._all:
+            worker.stop()
 
-    def _submit(self, samples: Floats, context: Context) -> "asyncio.Future[Heard]":
-        return asyncio.wrap_future(self._pool.submit(_hear, self._models, samples, context))
+    def _hear(self, samples: Floats, context: Context) -> Heard:
+        worker = self._idle.get()
+        try:
+            return worker.hear(samples, context)
+        except RecogniserError as error:
+            logger.warning("%s; trying the turn once more in a new process", error)
+            worker.start()
+            return worker.hear(samples, context)
+        finally:
+            self._idle.put(worker)
 
 
-def _enrol(ready: Barrier) -> None:
-    global _all_ready
-    _all_ready = ready
+class _Worker:
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self._process: multiprocessing.process.BaseProcess | None = None
+
+    def start(self) -> None:
+        self.stop()
+        self._pipe, far_end = _SPAWN.Pipe()
+        process = _SPAWN.Process(target=_work, args=(self._models, far_end), daemon=True)
+        with far_end:
+            process.start()
+        self._process = process
+        try:
+            if problem := self._pipe.recv():
+                raise InputError(problem)
+        except (EOFError, OSError):
+            raise RecogniserError("the recogniser stopped while it was loading") from None
+
+    def hear(self, samples: Floats, context: Context) -> Heard:
+        try:
+            self._pipe.send((samples, context))
+            if not self._pipe.poll(_STUCK_SECONDS):
+                self.stop()
+            heard: Heard = self._pipe.recv()
+        except (EOFError, OSError):
+            raise RecogniserError("the recogniser crashed or hung") from None
+        return heard
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.join()
+
+
+def _work(models: Models, pipe: Connection) -> None:
+    """Ends when the gateway does, however that happens, since the pipe then closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
-
-
-@cache
-def _ear(models: Models) -> Ear:
-    return Ear(models)
-
-
-def _warm_up(models: Models) -> None:
     try:
-        _ear(models).warm_up()
-    finally:
-        # Waiting here makes each worker take exactly one of these jobs.
-        _all_ready.wait()
-
-
-def _hear(models: Models, samples: Floats, context: Context) -> Heard:
-    return _ear(models).hear(samples, context)
+        ear = Ear(models)
+        ear.warm_up()
+    except InputError as error:
+        pipe.send(str(error))
+        return
+    with suppress(EOFError, BrokenPipeError):
+        pipe.send(None)
+        while True:
+            pipe.send(ear.hear(*pipe.recv()))
