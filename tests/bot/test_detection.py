@@ -170,6 +170,13 @@ def test_a_stale_cache_changes_no_verdict():
         assert live.follow("call", turn, history, len(history)) == live.detect(turn, history)
 
 
+async def test_a_restart_begins_a_new_call(bus):
+    call = Call(bus)
+    reply = await call.say("what is the ticket price", "goodbye", "what is the ticket price")
+    assert call.replies[1].actions[:2] == ["utter_goodbye", "action_restart"]
+    assert (reply.actions, reply.verdict["turn"]) == (["utter_fare"], 0)
+
+
 async def test_digits_and_number_words_are_one(hotel):
     reply = await Call(hotel).say("my account", "four five three two", "no", "4532.")
     assert (reply.verdict["zone"], reply.verdict["repeats"]) == ("repeat", 1)

@@ -172,4 +172,7 @@ async def test_repair_beside_diet_and_ted(tmp_path):
     reply = await call.say("fifty | fifteen", "no fifty | no fifteen", "yes", "two", "yes")
     assert (reply.slots["city"], reply.slots["adults"]) == ("Austin", "fifteen")
     assert reply.actions == ["utter_breakfast"]
-    assert reply.events[-1]["policy"] == "TEDPolicy"
+    clean = await Call(call.bot).say("I need a room", "Austin", "Anna", "Friday", "4", "two", "yes")
+    # TED is exactly as sure as in a call where nothing was misheard.
+    last = [(r.events[-1]["policy"], r.events[-1]["confidence"]) for r in (reply, clean)]
+    assert last[0] == last[1] == ("TEDPolicy", clean.events[-1]["confidence"])

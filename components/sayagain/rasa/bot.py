@@ -13,7 +13,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -98,8 +97,9 @@ class Bot:
         message = UserMessage(text, sender_id=sender, metadata=deepcopy(metadata))
         messages = await self.agent.handle_message(message)
         tracker = await store.retrieve_full_tracker(sender)
-        added = islice(tracker.events, len(before.events) if before else 0, None)
-        events = [event.as_dict() for event in added]
+        # By time and not by position: the memory store forgets earlier sessions.
+        since = before.events[-1].timestamp if before else 0.0
+        events = [event.as_dict() for event in tracker.events if event.timestamp > since]
         slots = {
             name: value
             for name, value in tracker.current_slot_values().items()

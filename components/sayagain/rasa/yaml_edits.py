@@ -68,7 +68,9 @@ class YamlFile:
         if value.flow_style:
             return _with_flow_entries(text, value, entries, first)
         lines = text.splitlines(keepends=True)
-        line = value.start_mark.line
+        # An anchor makes the value start on its key's line.
+        after_key = enumerate(lines[name.end_mark.line + 1 :], name.end_mark.line + 1)
+        line, own_line = next((n, s) for n, s in after_key if s.strip()[:1] not in ("", "#"))
         if first:
             while lines[line - 1].lstrip().startswith("#"):
                 line -= 1
@@ -76,7 +78,6 @@ class YamlFile:
             line = pairs[position + 1][0].start_mark.line if pairs[position + 1 :] else len(lines)
             while not lines[line - 1].strip() or lines[line - 1].startswith("#"):
                 line -= 1
-        own_line = lines[value.start_mark.line]
         lines.insert(line, _indented(entries, len(own_line) - len(own_line.lstrip())))
         return "".join(lines)
 

@@ -19,7 +19,7 @@ policies:
 - name: TEDPolicy
   entity_recognition: false
   max_history: 3
-  epochs: 20
-  learning_rate: 0.01
+  epochs: 80
+  learning_rate: 0.002
   constrain_similarities: true
   random_seed: 1
