@@ -30,17 +30,12 @@ from sayagain.repair.grammar import choose
 from sayagain.speech.audio import read_audio
 from sayagain.speech.frontend import FrontEnd
 from sayagain.speech.spectra import Floats
-from sayagain.turn import Hypothesis, Prompt, Turn
+from sayagain.turn import Hypothesis, Turn
 from training.phones.sources import held_out
 
 COMMANDS = {
     "first": ["yes", "up", "left", "on", "go"],
     "second": ["no", "down", "right", "off", "stop"],
-}
-OTHER = {"first": "second", "second": "first"}
-PROMPTS = {
-    "first": Prompt("Which switch do you mean?", asks="first"),
-    "second": Prompt("And what should happen then?", asks="second"),
 }
 ZONES = {"no gray zone": (0.5, 0.5), "gray 0.42 to 0.6": (0.42, 0.6), "gray 0.3 to 0.7": (0.3, 0.7)}
 SNR_DB = (10, 25)
@@ -115,19 +110,14 @@ def trials(
     return corrections + rng.sample(others, len(corrections))
 
 
-def as_calls(
-    takes: list[Take], results: list[Recognised], pairs: list[tuple[int, int]]
-) -> list[Call]:
-    """As the gateway has them: the second turn is not yet recognised."""
+def as_calls(takes: list[Take], pairs: list[tuple[int, int]]) -> list[Call]:
+    """As the gateway has them: by sound alone."""
     front_end = FrontEnd()
     sounds = [front_end.hear(take.samples, RATE) for take in takes]
     calls = []
     for a, b in pairs:
-        speaker, word, question, _ = takes[a]
-        turns = [
-            Turn(nbest=tuple(results[a].nbest), sound=sounds[a], bot=PROMPTS[question]),
-            Turn(sound=sounds[b], bot=PROMPTS[OTHER[question]]),
-        ]
+        speaker, word, *_ = takes[a]
+        turns = [Turn(sound=sounds[a]), Turn(sound=sounds[b])]
         truth = Truth(repeats=(Repeat(0),) if takes[b].word == word else ())
         calls.append(
             Call(id=f"{a}-{b}", caller=speaker, turns=turns, truth=[None, truth], audio=[None] * 2)
@@ -190,7 +180,7 @@ def main() -> None:
         takes, values
     )
     pairs = trials(takes, results, rng)
-    calls = as_calls(takes, results, pairs)
+    calls = as_calls(takes, pairs)
     correction = np.array([takes[a].word == takes[b].word for a, b in pairs])
     alone = np.array([results[b].right_alone for _, b in pairs])
     with_both = np.array([results[b].right_with_both for _, b in pairs])

@@ -101,3 +101,9 @@ def test_a_real_parser_reads_the_jsgf_and_values_add_no_syntax():
     assert network.accept("new york")
     assert network.accept("boston")
     assert not network.accept("a")
+
+
+def test_a_request_can_be_heard_at_any_question_but_is_hinted_only_at_an_open_one():
+    asked, unasked = (choose("new", None, s, VALUES, requests=["the fare"]) for s in ("day", None))
+    assert 0 < asked.weights["the fare"] < unasked.weights["the fare"]
+    assert "the fare" not in hints.twilio(asked)["hints"]

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from sayagain.repair.grammar import ESCAPES, Grammar, choose, topic
-from sayagain.speech.sound import Sound
-from sayagain.turn import Hypothesis, Prompt, Turn
+from sayagain.text.lexicon import answer
+from sayagain.turn import Turn
 from sayagain.verdict import Zone
 
 VERSION = 1
@@ -40,44 +40,28 @@ class Answers(Struct, frozen=True, kw_only=True):
 
 
 class EarlierTurn(Struct, frozen=True):
-    """A Turn with its sound packed."""
+    """The slot that a turn answered, its packed sound, and whether it was more than yes or no."""
 
-    nbest: tuple[Hypothesis, ...]
-    bot: Prompt | None
+    slot: str | None
     sound: str | None
-    refusal: bool | None
-    spoken: bool
+    has_content: bool
 
     @classmethod
     def of(cls, turn: Turn) -> "EarlierTurn":
+        bare_answer = len(turn.text.split()) == 1 and answer(turn.text, turn.language)
         sound = turn.sound.pack() if turn.sound else None
-        return cls(turn.nbest, turn.bot, sound, turn.refusal, turn.spoken)
-
-    def turn(self, language: str) -> Turn:
-        return Turn(
-            nbest=self.nbest,
-            bot=self.bot,
-            sound=Sound.unpack(self.sound) if self.sound else None,
-            refusal=self.refusal,
-            spoken=self.spoken,
-            language=language,
-        )
+        return cls(topic(turn.bot), sound, turn.spoken and not bare_answer)
 
 
 class Context(Struct, frozen=True, kw_only=True):
-    """The recent turns, oldest first, the prompt now being answered, and the bot's settings."""
+    """The recent turns, oldest first, the slot now in question, and the bot's settings."""
 
     version: int = VERSION
     turns: list[EarlierTurn] = []
-    prompt: Prompt | None = None
+    slot: str | None = None
     answers: Answers = Answers()
-    language: str = "en"
     # The answer may hold a secret, so only its text goes to Rasa.
     private: bool = False
     window: int = 3
     gray: tuple[float, float] | None = None
     prior: float | None = None
-
-    @property
-    def slot(self) -> str | None:
-        return topic(self.prompt)

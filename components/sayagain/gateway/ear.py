@@ -11,10 +11,10 @@ from sayagain.gateway.context import Context
 from sayagain.gateway.recogniser import EMBEDDED, RATE, load_recogniser
 from sayagain.limits import KEPT_HYPOTHESES
 from sayagain.model.file import load_model
-from sayagain.repair.grammar import Grammar, topic
+from sayagain.repair.grammar import Grammar
 from sayagain.speech.frontend import FrontEnd
+from sayagain.speech.sound import Sound
 from sayagain.speech.spectra import Floats
-from sayagain.text.lexicon import answer
 from sayagain.turn import Hypothesis, Turn
 from sayagain.verdict import Verdict, Zone
 
@@ -62,11 +62,14 @@ class Ear:
     def hear(self, samples: Floats, context: Context) -> Heard:
         started = perf_counter()
         sound = self._front_end.hear(samples, RATE)
-        turn = Turn(sound=sound, bot=context.prompt, language=context.language)
-        history = [earlier.turn(context.language) for earlier in context.turns]
+        # The prompts are left out. That the bot has moved on speaks against a repeat, and yet that
+        # is the only time when the choice of grammar matters.
+        history = [
+            Turn(sound=Sound.unpack(past.sound) if past.sound else None) for past in context.turns
+        ]
         detector = self._detector(context.window, context.gray, context.prior)
-        verdict = detector.detect(turn, history)
-        grammar = _grammar(verdict, history, context)
+        verdict = detector.detect(Turn(sound=sound), history)
+        grammar = _grammar(verdict, context)
         choice = Choice(
             verdict.probability, verdict.zone, detector.gray, grammar.slots, grammar.open
         )
@@ -83,14 +86,9 @@ class Ear:
         return Detector(self._model, window=window, gray=gray, prior=prior)
 
 
-def _grammar(verdict: Verdict, history: list[Turn], context: Context) -> Grammar:
+def _grammar(verdict: Verdict, context: Context) -> Grammar:
     # Below the threshold no turn is named, so the suspect is the last one with content.
-    suspects = history if verdict.repeats is None else history[: verdict.repeats + 1]
-    with_content = [turn for turn in suspects if _has_content(turn)] or suspects
-    previous = topic(with_content[-1].bot) if with_content else None
+    suspects = context.turns if verdict.repeats is None else [context.turns[verdict.repeats]]
+    with_content = [turn for turn in suspects if turn.has_content] or suspects
+    previous = with_content[-1].slot if with_content else None
     return context.answers.grammar(verdict.zone, previous, context.slot)
-
-
-def _has_content(turn: Turn) -> bool:
-    bare_answer = len(turn.text.split()) == 1 and answer(turn.text, turn.language)
-    return turn.spoken and not bare_answer

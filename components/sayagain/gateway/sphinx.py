@@ -80,7 +80,9 @@ class Sphinx:
     def _activate(self, weights: dict[str, float]) -> dict[str, str]:
         """Switches to the grammar, and returns how it spells each of the decoder's words."""
         key = tuple(weights.items())
-        name, spellings = self._searches.pop(key, None) or self._compile(weights)
+        name, spellings = (
+            self._searches.pop(key) if key in self._searches else self._compile(weights)
+        )
         self._searches[key] = name, spellings
         self._decoder.activate_search(name)
         if len(self._searches) > _KEPT_GRAMMARS:
@@ -151,7 +153,7 @@ def _widened(samples: Floats) -> Floats:
     if power[int(len(power) * 0.55) :].sum() > power.sum() * 1e-6:
         return samples
     # Negating every other sample mirrors the spectrum.
-    gains = np.resize(np.float32([1 + MIRROR_GAIN, 1 - MIRROR_GAIN]), len(samples))
+    gains = np.resize(np.array([1 + MIRROR_GAIN, 1 - MIRROR_GAIN], np.float32), len(samples))
     return samples * gains
 
 

@@ -12,6 +12,8 @@ from sayagain.verdict import Zone
 ESCAPES = ("yes", "no", "agent", "operator", "help", "cancel", "goodbye")
 LIKELY_WEIGHT = 2.0
 REFUSED_WEIGHT = 0.1
+# Of a request such as "how much is it" in the place of an answer.
+ASIDE_WEIGHT = 0.1
 
 
 class Grammar(Struct, frozen=True):
@@ -57,8 +59,8 @@ def choose(
             weight = REFUSED_WEIGHT if value.casefold() in doubted else 1.0
             # A city refused as the origin is still a fair destination.
             weights[value] = max(weight, weights.get(value, 0.0))
-    if None in asked:
-        weights |= {request: 1.0 for request in requests if request not in weights}
+    for request in requests:
+        weights.setdefault(request, 1.0 if None in asked else ASIDE_WEIGHT)
     is_open = any(slot is None or slot in incomplete or not listed[slot] for slot in asked)
     return Grammar(weights, slots, is_open)
 

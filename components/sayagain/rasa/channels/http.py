@@ -1,8 +1,8 @@
 """What the channels' routes share: refusals that name their cause."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from functools import wraps
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from rasa.core.agent import Agent
@@ -14,7 +14,7 @@ from sanic.response import HTTPResponse
 from sayagain.errors import InputError
 
 Body = TypeVar("Body")
-Route = Callable[[Request], Awaitable[HTTPResponse | None]]
+Route = Callable[[Request], Coroutine[Any, Any, HTTPResponse | None]]
 OnMessage = Callable[[UserMessage], Awaitable[None]]
 
 

@@ -30,8 +30,9 @@ class CallState:
         # A refused value can lie two turns behind the oldest attempt in the window.
         self._reader = read_recent(tracker, self._conventions, self._options.window + 2)
         self._reader.close_reply()
-        self.prompt = self._reader.prompt()
-        self.private = self._reader.is_private(self.prompt)
+        prompt = self._reader.prompt()
+        self._slot = topic(prompt)
+        self.private = self._reader.is_private(prompt)
 
     @classmethod
     async def of(cls, agent: Agent, sender: str) -> "CallState":
@@ -39,13 +40,11 @@ class CallState:
         return cls(tracker or DialogueStateTracker(sender, []), agent.model_id)
 
     def context(self) -> Context:
-        turns = self._reader.turns[-self._options.window :]
-        prompts = [self.prompt, *(turn.bot for turn in turns)]
+        turns = [EarlierTurn.of(turn) for turn in self._reader.turns[-self._options.window :]]
         return Context(
-            turns=[EarlierTurn.of(turn) for turn in turns],
-            prompt=self.prompt,
-            answers=self._answers({topic(prompt) for prompt in prompts}),
-            language=self._conventions.language,
+            turns=turns,
+            slot=self._slot,
+            answers=self._answers({self._slot, *(turn.slot for turn in turns)}),
             private=self.private,
             window=self._options.window,
             gray=self._options.gray,
@@ -54,7 +53,7 @@ class CallState:
 
     def hints(self, slot: str | None = None) -> Grammar | None:
         """For the slot, by default the one just asked about. None if no value of it is known."""
-        slot = slot or topic(self.prompt)
+        slot = slot or self._slot
         if slot is None or self._conventions.is_sensitive(slot) or self._options.mode == "observe":
             return None
         answers = self._answers({slot})
@@ -93,7 +92,7 @@ class CallState:
                 if slot.name in slots and (knowledge.vocabulary.is_open(slot) or takes_text(slot))
             ),
             refused=refused,
-            requests=knowledge.vocabulary.sentences if None in slots else [],
+            requests=knowledge.vocabulary.sentences,
             escapes=escapes_in(self._conventions.language),
         )
 

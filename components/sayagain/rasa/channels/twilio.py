@@ -12,7 +12,7 @@ from sayagain.errors import InputError
 from sayagain.rasa.channels.phone import Answer, PhoneInput, Webhook
 from sayagain.vendors import hints
 
-_GATHER = {"input": "speech dtmf", "speechTimeout": "auto"}
+_GATHER = {"input": "dtmf speech", "speechTimeout": "auto"}
 
 
 class TwilioInput(PhoneInput):
