@@ -41,6 +41,11 @@ def bahn(tmp_path_factory):
     return Bot(train(folder, config=configured(folder, RepetitionDetector=names)))
 
 
+@pytest.fixture(scope="session")
+def diner(tmp_path_factory):
+    return Bot(train(installed("diner", tmp_path_factory.mktemp("bots"))))
+
+
 @pytest.fixture(autouse=True)
 def no_swallowed_faults(request, caplog):
     """sayagain logs its own faults and lets the turn go on, which would hide them from a test."""

@@ -284,7 +284,8 @@ async def test_nothing_is_kept_of_an_answer_about_a_sensitive_slot(hotel):
     assert "7" not in json.dumps([reply.verdict["values"], reply.verdict["evidence"]])
 
 
-def test_known_values_come_from_tables_examples_and_synonyms(bus, hotel):
+def test_known_values_come_from_tables_examples_and_synonyms(bus, hotel, diner):
+    assert "north african" in component(diner).values["food"]
     assert {"Harbor", "Downtown", "city center"} <= set(component(bus).values["destination"])
     assert "seven p m" in component(bus).values["time"]
     assert "the big apple" in component(hotel).values["city"]

@@ -174,6 +174,24 @@ async def test_a_correction_that_the_bots_own_mappings_take_is_left_to_them(bahn
     assert (reply.slots["start"], reply.actions) == ("Kassel", ["reise_form"])
 
 
+async def test_a_story_goes_on_with_a_value_that_was_in_no_hypothesis(diner):
+    call = Call(diner)
+    assert "say moroccan?" in (await call.say("I am hungry", "more rock in", "more rocking")).text
+    assert (await call.say("yes")).text == "moroccan food, right?"
+    assert (await call.say("yes")).text == "Your moroccan table is booked."
+
+
+async def test_a_storys_own_correction_gets_the_right_value(diner):
+    call = Call(diner)
+    await call.say("I am hungry", "mexican | moroccan", "no mexican | no moroccan")
+    assert (await call.say("yes")).texts[-1] == "Your moroccan table is booked."
+
+
+async def test_a_request_after_a_fallback_is_not_taken_for_a_value(diner):
+    reply = await Call(diner).say("I am hungry", "more rock in", "can I come in")
+    assert reply.actions == ["utter_hours"]
+
+
 async def test_two_stage_fallback_is_left_alone(bahn):
     call = Call(bahn)
     await call.say(*["Wetter morgen"] * 2)

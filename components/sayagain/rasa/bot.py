@@ -27,6 +27,9 @@ _PACKAGED_EXAMPLE = Path(__file__).parents[1] / "example"
 # A wheel holds a copy of the example bot. In a checkout, it is the repository's root.
 EXAMPLE = _PACKAGED_EXAMPLE if _PACKAGED_EXAMPLE.is_dir() else Path(__file__).parents[3]
 
+# The code that decides what goes into a model file.
+_TRAINED_MODULES = ("vocabulary", "component", "policy", "checks")
+
 os.environ.setdefault("RASA_TELEMETRY_ENABLED", "false")
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("SQLALCHEMY_SILENCE_UBER_WARNING", "1")
@@ -160,7 +163,7 @@ def _cache() -> Path:
 
 def _fingerprint(project: Project, config: str) -> str:
     digest = hashlib.sha256(config.encode())
-    trained_code = [Path(__file__).with_name(f"{name}.py") for name in ("vocabulary", "checks")]
+    trained_code = [Path(__file__).with_name(f"{name}.py") for name in _TRAINED_MODULES]
     data = sorted(path for path in project.data.rglob("*") if path.is_file())
     for path in (*project.domain_files, *data, *trained_code):
         digest.update(hashlib.sha256(path.read_bytes()).digest())

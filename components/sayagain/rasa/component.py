@@ -113,6 +113,7 @@ class RepetitionDetector(GraphComponent):
         self.values = {slot: list(phrases) for slot, phrases in self._verdicts.phrases.items()}
         self.detector = self._options.detector(self.values)
         self.front_end = FrontEnd(self._options.speech_model)
+        self.front_end.warm_up()
         self.detector.warm_up(self.knowledge.conventions.language)
 
     def process(

@@ -42,6 +42,7 @@ class Situation:
     form: str | None
     domain: Domain
     options: DetectorOptions
+    requests: set[str | None]  # The intents, answers aside, that the bot's rules or stories handle.
 
     def decide(self) -> Decision | None:
         question = self.history[-1].question if self.history else None
@@ -110,8 +111,11 @@ class Situation:
         if heard is None and (value := self.filled.get(slot.name)) is not None:
             heard = Offer(value, as_text(value))
         if heard is None:
-            # An intent that the bot understands, such as a second "help", is its own affair.
-            return self._repair_failure(slot, offer) if stuck or offer else None
+            # A request such as "cancel" is the bot's own affair, though it sounds like "Kassel".
+            convincing = offer and offer.probability >= _SURE and self._verdict.advice != "none"
+            request = reading.intent in self.requests and not refuses(self.now.turn)
+            needed = stuck or convincing or (offer and not request)
+            return self._repair_failure(slot, offer) if needed else None
         if heard in self._refused(slot):
             return self._repair_failure(slot, offer)
         if stuck:  # The value was heard, but in a message that the bot falls back on.
@@ -175,9 +179,8 @@ class Situation:
         """Asks about a value, unless it or too many others have been asked about."""
         questions = (past.question for past in self.history)
         asked = [step.value for step in questions if step and step.slot == slot.name]
-        if len(asked) >= self.options.max_attempts or any(
-            self._same(v, offer.value) for v in asked
-        ):
+        again = any(self._same(value, offer.value) for value in asked)
+        if again or len(asked) >= self.options.max_attempts:
             return None
         return Decision(move, slot.name, offer)
 

@@ -25,6 +25,8 @@ from sayagain.verdict import Candidate, Verdict
 
 # Below this, a guess is more likely to annoy the caller than to help.
 _LEAST_OFFER = 0.15
+# In characters. Nobody wants a paragraph read back.
+_LONGEST_OFFER = 150
 
 
 class LiveVerdicts:
@@ -56,6 +58,7 @@ class LiveVerdicts:
         elif stuck or verdict.advice != "none" or _fails_again(slot, turn, reading, history):
             offers = self._offers(slot, verdict, [Rival(reading, 1, 0), *rivals], refused, turn)
             _show(output, slot, offers)
+        offers = [offer for offer in offers if len(offer.words) <= _LONGEST_OFFER]
         fresh = [offer for offer in offers if offer not in refused]
         if fresh and fresh[0].probability >= _LEAST_OFFER:
             output["offer"] = msgspec.to_builtins(fresh[0])

@@ -51,6 +51,7 @@ logger = logging.getLogger(__name__)
 # A policy cannot hand a message to the other policies, but this built-in action can. Given a
 # clear message it says nothing, logs the message afresh, and has Rasa extract slots from it.
 HAND_BACK = ACTION_TWO_STAGE_FALLBACK_NAME
+_HANDLED_FILE = "handled_intents.json"
 _REMEMBERED_TURNS = 12
 _ONE_TURNS_EVENTS = 200
 
@@ -59,7 +60,7 @@ _ONE_TURNS_EVENTS = 200
     DefaultV1Recipe.ComponentType.POLICY_WITHOUT_END_TO_END_SUPPORT, is_trainable=True
 )
 class RepairPolicy(Policy):
-    """Confirms, replaces, asks again or escalates. It learns nothing, and keeps no state."""
+    """Confirms, replaces, asks again or escalates. It keeps no state about any call."""
 
     @staticmethod
     def get_default_config() -> dict[str, Any]:
@@ -76,6 +77,10 @@ class RepairPolicy(Policy):
         super().__init__(config, model_storage, resource, execution_context)
         self._options = read_options(config, PolicyOptions, type(self).__name__)
         self._knowledge = load_knowledge(model_storage, execution_context)
+        self._handled: set[str | None] = set()
+        if self._knowledge:
+            with model_storage.read_from(resource) as folder:
+                self._handled = set(msgspec.json.decode((folder / _HANDLED_FILE).read_bytes()))
         has_pipeline = "nlu_training_data_provider" in execution_context.graph_schema.nodes
         if has_pipeline and find_node(execution_context, DETECTOR) is None:
             raise InvalidConfigException(
@@ -87,8 +92,11 @@ class RepairPolicy(Policy):
         self, training_trackers: list[TrackerWithCachedStates], domain: Domain, **kwargs: Any
     ) -> Resource:
         checks.check_domain(domain, self._options)
-        with self._model_storage.write_to(self._resource):
-            return self._resource
+        events = (event for tracker in training_trackers for event in tracker.events)
+        handled = {event.intent_name for event in events if isinstance(event, UserUttered)}
+        with self._model_storage.write_to(self._resource) as folder:
+            (folder / _HANDLED_FILE).write_bytes(msgspec.json.encode(handled))
+        return self._resource
 
     def predict_action_probabilities(
         self,
@@ -136,6 +144,7 @@ class RepairPolicy(Policy):
             form=tracker.active_loop_name,
             domain=domain,
             options=knowledge.options,
+            requests=self._handled - knowledge.vocabulary.answering_intents(),
         )
         decision = situation.decide()
         return decision and self._begin(decision, situation, tracker, knowledge)

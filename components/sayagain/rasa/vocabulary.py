@@ -15,7 +15,7 @@ from rasa.shared.core.slots import CategoricalSlot, Slot
 from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from sayagain.logs.conventions import BOOKKEEPING_SLOTS, Conventions
+from sayagain.logs.conventions import BOOKKEEPING_SLOTS, FALLBACK_INTENT, Conventions
 from sayagain.text.words import words
 
 _FILE = "vocabulary.json"
@@ -99,6 +99,10 @@ class Vocabulary(Struct, frozen=True):
 
     def is_patterned(self, slot: Slot) -> bool:
         return any(mapping["entity"] in self.patterned for mapping in entity_mappings(slot))
+
+    def answering_intents(self) -> set[str]:
+        """The intents of answers, heard or not, as opposed to requests."""
+        return {FALLBACK_INTENT, *(intents[0] for intents in self.carriers.values())}
 
     def answer_intents(self, slot: Slot) -> list[str]:
         """The intents that carry the slot's entity. The first is that of a bare answer."""
