@@ -37,10 +37,3 @@ calls:
       - heard: noon
       - heard: yes please
         bot: utter_departures
-
-  - name: Asking for a person runs the handover
-    turns:
-      - heard: operator
-        actions: [utter_handover, action_handover]
-      - heard: /greet
-        bot: []

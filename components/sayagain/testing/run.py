@@ -124,6 +124,6 @@ def _share(endings: list[Ending]) -> str:
     turns = f", in {fmean(reached):.1f} turns on average" if reached else ""
     return (
         f"{len(reached)} of {counted(len(endings), 'misheard call')} reached the goal "
-        f"({len(reached) / len(endings):.0%}){turns}; {wrong} ended with a wrong value, "
+        f"({len(reached) / len(endings):.1%}){turns}; {wrong} ended with a wrong value, "
         f"{len(endings) - len(reached) - wrong} gave up"
     )
