@@ -31,6 +31,8 @@ _WORD_BEAM = 1e-22
 _KEPT_GRAMMARS = 16
 # Most lattice paths differ only in their silences.
 _PATHS = 60
+# The lattice's cost grows with the square of the grammar. Past this, only the best path is read.
+_MOST_PHRASES_WITH_RIVALS = 2000
 _START, _END = 0, 1
 _ORDINARY = re.compile(r"[a-z][a-z']*")
 
@@ -71,9 +73,10 @@ class Sphinx:
         spellings = self._activate(weights)
         # The lattice also holds paths that stop in the middle of a phrase.
         is_whole = self._decoder.get_fsg().accept
+        found = _decode(self._decoder, pcm, rivals=len(weights) <= _MOST_PHRASES_WITH_RIVALS)
         return {
             " ".join(spellings[word] for word in words.split()): score
-            for words, score in _decode(self._decoder, pcm).items()
+            for words, score in found.items()
             if is_whole(words)
         }
 
@@ -130,7 +133,7 @@ class Sphinx:
         return word
 
 
-def _decode(decoder: Decoder, pcm: bytes) -> dict[str, float | None]:
+def _decode(decoder: Decoder, pcm: bytes, rivals: bool = True) -> dict[str, float | None]:
     """The distinct word strings, best first, with their log scores."""
     # Otherwise the noise estimate would carry over from another caller's turn.
     decoder.reinit_feat()
@@ -141,7 +144,7 @@ def _decode(decoder: Decoder, pcm: bytes) -> dict[str, float | None]:
     if best is None or not best.hypstr:
         return {}
     scores: dict[str, float | None] = {best.hypstr: None}
-    for path in islice(decoder.nbest() or (), _PATHS):
+    for path in islice(decoder.nbest() if rivals else (), _PATHS):
         if path and path.hypstr and scores.get(path.hypstr) is None and path.score > 0:
             scores[path.hypstr] = round(math.log(path.score), 4)
     return dict(islice(scores.items(), KEPT_HYPOTHESES))
