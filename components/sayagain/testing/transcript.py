@@ -44,8 +44,8 @@ def _evidence(outcome: Outcome) -> Iterator[tuple[str, str]]:
         yield from _verdict(outcome.verdict)
     if outcome.grammar:
         weights = outcome.grammar.weights
-        unusual_first = sorted(weights, key=lambda phrase: weights[phrase] == 1)[:_SHOWN_PHRASES]
-        phrases = [p if weights[p] == 1 else f"{p} ({weights[p]:g})" for p in unusual_first]
+        first = list(weights)[:_SHOWN_PHRASES]
+        phrases = [p if weights[p] == 1 else f"{p} ({weights[p]:g})" for p in first]
         more = f" and {len(weights) - len(phrases):,} more" if len(weights) > len(phrases) else ""
         yield "grammar", ", ".join(phrases) + more
 
