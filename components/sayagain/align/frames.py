@@ -15,8 +15,8 @@ from sayagain.jit import kernel
 Floats = NDArray[np.float32]
 
 _OFF_PATH, _DIAGONAL, _TWO_COLUMNS, _TWO_ROWS = range(4)
-# Rows are padded on the left, for the steps that reach back.
-_PAD = 2
+# Rows are padded on the left, for the steps that reach back, by a whole vector to stay aligned.
+_PAD = 8
 _BLOCK = 3
 
 
@@ -129,17 +129,17 @@ def _advance(
     here, now, above, two_above = i % _BLOCK + 1, i % 3, (i + 2) % 3, (i + 1) % 3
     peak = np.int32(0)
     for j in range(steps.shape[1]):
-        gain = gains[here, j + 2]
-        score, step = scores[above, j + 1] + gain, np.int32(_DIAGONAL)
-        wide = scores[above, j] + half * (gains[here, j + 1] + gain) - bend
+        gain = gains[here, _PAD + j]
+        score, step = scores[above, j + (_PAD - 1)] + gain, np.int32(_DIAGONAL)
+        wide = scores[above, j + (_PAD - 2)] + half * (gains[here, j + (_PAD - 1)] + gain) - bend
         if wide > score:
             score, step = wide, np.int32(_TWO_COLUMNS)
-        tall = scores[two_above, j + 1] + gains[here - 1, j + 2] + gain - bend
+        tall = scores[two_above, j + (_PAD - 1)] + gains[here - 1, _PAD + j] + gain - bend
         if tall > score:
             score, step = tall, np.int32(_TWO_ROWS)
         if not score > zero:
             score, step = zero, np.int32(_OFF_PATH)
-        scores[now, j + 2], steps[i, j] = score, step
+        scores[now, _PAD + j], steps[i, j] = score, step
         # Scores are never negative, so their bits order as integers, whose maximum vectorises.
         peak = max(peak, np.float32(score).view(np.int32))
     return np.int32(peak).view(np.float32)
