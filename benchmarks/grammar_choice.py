@@ -52,8 +52,6 @@ class Take(NamedTuple):
 class Recognised(NamedTuple):
     """A take under its own question's grammar and under both. The other's cannot get it right."""
 
-    nbest: list[Hypothesis]
-    nbest_with_both: list[Hypothesis]
     right_alone: bool
     right_with_both: bool
 
@@ -92,7 +90,7 @@ def recognise(takes: list[Take], values: dict[str, list[str]]) -> list[Recognise
     for take in takes:
         own = sphinx.recognise(take.samples, choose("new", None, take.question, values, escapes=()))
         wide = sphinx.recognise(take.samples, both)
-        results.append(Recognised(own, wide, is_right(own, take.word), is_right(wide, take.word)))
+        results.append(Recognised(is_right(own, take.word), is_right(wide, take.word)))
     return results
 
 

@@ -16,10 +16,11 @@ def test_the_clips_show_a_repeat_and_its_repair(tmp_path):
             page.locator(".turn").nth(number).wait_for(timeout=WAIT)
         page.screenshot(path=tmp_path / "page.png", full_page=True)
         repeat = page.locator(".turn").last
-        assert "Austin" in repeat.locator(".nbest li").first.inner_text()
+        assert "Austin" in repeat.locator(".nbest").inner_text()
         assert repeat.locator(".probability").inner_text().endswith("%, repeat")
         assert repeat.locator("canvas").count() == 2
-        assert "Austin" in repeat.locator(".repair").inner_text()
+        assert "destination" in repeat.locator(".repair").inner_text()
+        assert "Austin" in page.locator("#call").inner_text().rpartition("Repair")[2]
 
 
 def test_the_microphone_reaches_the_bot_and_text_stays_text(tmp_path):

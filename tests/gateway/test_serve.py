@@ -1,6 +1,7 @@
 import socket
 import subprocess
 
+import psutil
 import pytest
 import requests
 
@@ -50,3 +51,12 @@ async def test_a_rasa_that_is_not_set_up_says_how(path, advice):
     with pytest.raises(RasaError, match=advice):
         await client.context("c")
     await client.close()
+
+
+def test_one_command_starts_the_example_bot_and_takes_it_down_again():
+    pytest.importorskip("rasa_sdk")
+    with serve("--example") as gate:
+        assert gate.play("c", "bus")["messages"][0]["text"] == "Where are you leaving from?"
+        children = psutil.Process(gate.process.pid).children()
+    left = psutil.wait_procs(children, timeout=10)[1]
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)

@@ -35,7 +35,7 @@ def test_a_repeat_is_recognised_with_the_previous_questions_grammar():
     assert said(gateway().play(call, *OPENING)) == "To Boston. What time do you leave?"
     again = gateway().play(call, "again")
     assert "destination" in again["grammar"]["slots"]
-    assert "Austin" in again["text"]
+    assert "no Austin" in [entry["text"] for entry in again["nbest"][:2]]
     assert again["verdict"]["repeats"] == 2
     assert "Austin" in said(again)
     stored = user_events(call)[-1]["parse_data"]["sayagain"]

@@ -21,13 +21,14 @@ CARRIER_WEIGHT = 0.001
 SEQUEL_WEIGHT = 0.0005
 # A pause must cost less than a carrier word, or noise is heard as one.
 SILENCE_WEIGHT = 0.5
-# In an open grammar, the weight of each word that the general language model heard, up to three.
-DICTATED_WEIGHT = 0.01
+# In an open grammar, the weight of each word that the general language model heard.
+DICTATED_WEIGHT = 0.002
 MIRROR_GAIN = 0.3
 # pocketsphinx applies this power to a JSGF file's weights, but not to those of `create_fsg`.
 _LANGUAGE_WEIGHT = 6.5
-# The default keeps so many word ends that listing alternatives takes a second.
-_WORD_BEAM = 1e-22
+# The default word beam keeps so many word ends that listing alternatives is slow.
+_BEAMS = {"beam": 1e-48, "pbeam": 1e-48, "wbeam": 1e-22}
+_WIDE_BEAMS = {"beam": 1e-100, "pbeam": 1e-100, "wbeam": 1e-70}
 _KEPT_GRAMMARS = 16
 # Most lattice paths differ only in their silences.
 _PATHS = 60
@@ -44,70 +45,79 @@ class Sphinx:
 
     def __init__(self) -> None:
         # The lattice pass often ends outside the grammar, and then gives no result at all.
-        self._decoder = Decoder(
-            lm=None, bestpath=False, wbeam=_WORD_BEAM, silprob=SILENCE_WEIGHT, loglevel="FATAL"
-        )
+        self._decoder = Decoder(lm=None, bestpath=False, silprob=SILENCE_WEIGHT, loglevel="FATAL")
         self._dictation = Decoder(fwdflat=False, maxhmmpf=3000, loglevel="FATAL")
-        self._searches: dict[tuple[tuple[str, float], ...], tuple[str, dict[str, str]]] = {}
+        self._searches: dict[tuple[object, ...], tuple[str, dict[str, str]]] = {}
         self._names = map(str, count())
 
     def recognise(self, samples: Floats, grammar: Grammar) -> list[Hypothesis]:
         if not samples.any():
             return []
         pcm = _pcm(_widened(samples))
-        if grammar.open:
-            dictated = _decode(self._dictation, pcm)
-            listed = {phrase.lower() for phrase in grammar.weights}
-            unlisted = {
-                text: DICTATED_WEIGHT ** min(len(text.split()), 3)
-                for text in dictated
-                if text not in listed
-            }
-            found = self._within(grammar.weights | unlisted, pcm) or dictated
-        else:
-            # Speech that fits no phrase still goes to the bot, which can ask again.
-            found = self._within(grammar.weights, pcm) or _decode(self._dictation, pcm)
-        return [Hypothesis(text, score) for text, score in found.items()]
-
-    def _within(self, weights: dict[str, float], pcm: bytes) -> dict[str, float | None]:
-        spellings = self._activate(weights)
-        # The lattice also holds paths that stop in the middle of a phrase.
-        is_whole = self._decoder.get_fsg().accept
-        found = _decode(self._decoder, pcm, rivals=len(weights) <= _MOST_PHRASES_WITH_RIVALS)
-        return {
-            " ".join(spellings[word] for word in words.split()): score
-            for words, score in found.items()
-            if is_whole(words)
+        listed = self._best(grammar.weights, pcm)
+        if not grammar.open:
+            return listed
+        known = {phrase.lower() for phrase in grammar.weights}
+        dictated = {
+            text: DICTATED_WEIGHT ** min(len(text.split()), 100)
+            for text in _decode(self._dictation, pcm)
+            if text not in known
         }
+        found = self._best(grammar.weights | dictated, pcm)
+        # Free words fit any sound better than a phrase does, so the best phrase stays as a rival.
+        if listed and all(entry.text != listed[0].text for entry in found):
+            found.insert(1, Hypothesis(listed[0].text))
+        return found
 
-    def _activate(self, weights: dict[str, float]) -> dict[str, str]:
+    def _best(self, weights: dict[str, float], pcm: bytes) -> list[Hypothesis]:
+        # A narrow search can end in the middle of a phrase, and then has no result.
+        return self._search(weights, pcm, wide=False) or self._search(weights, pcm, wide=True)
+
+    def _search(self, weights: dict[str, float], pcm: bytes, wide: bool) -> list[Hypothesis]:
+        spellings = self._activate(weights, wide)
+        rivals = not wide and len(weights) <= _MOST_PHRASES_WITH_RIVALS
+        # The lattice also holds paths that stop short of a phrase's end.
+        is_whole = self._decoder.get_fsg().accept
+        return [
+            Hypothesis(" ".join(spellings[word] for word in words.split()), score)
+            for words, score in _decode(self._decoder, pcm, rivals).items()
+            if is_whole(words)
+        ]
+
+    def _activate(self, weights: dict[str, float], wide: bool) -> dict[str, str]:
         """Switches to the grammar, and returns how it spells each of the decoder's words."""
-        key = tuple(weights.items())
-        name, spellings = (
-            self._searches.pop(key) if key in self._searches else self._compile(weights)
-        )
+        key = wide, *weights.items()
+        if key in self._searches:
+            name, spellings = self._searches.pop(key)
+        else:
+            name, spellings = next(self._names), {}
+            for beam, width in (_WIDE_BEAMS if wide else _BEAMS).items():
+                self._decoder.config[beam] = width
+            network = self._decoder.create_fsg(name, _START, _END, self._arcs(weights, spellings))
+            self._decoder.add_fsg(name, network)
         self._searches[key] = name, spellings
         self._decoder.activate_search(name)
         if len(self._searches) > _KEPT_GRAMMARS:
             self._decoder.remove_search(self._searches.pop(next(iter(self._searches)))[0])
         return spellings
 
-    def _compile(self, weights: dict[str, float]) -> tuple[str, dict[str, str]]:
-        spellings: dict[str, str] = {}
+    def _arcs(self, weights: dict[str, float], spellings: dict[str, str]) -> list[Arc]:
         arcs: list[Arc] = [(_END, _START, SEQUEL_WEIGHT**_LANGUAGE_WEIGHT)]
         states = count(_END + 1)
-        # Phrases that begin alike share their first states.
-        prefixes: dict[tuple[int, str], int] = {}
+        # Phrases of one weight that begin alike share their first states.
+        prefixes: dict[tuple[int, float, str], int] = {}
 
         def add(phrase: str, state: int, end: int, weight: float) -> None:
             words = [word for text in phrase.split() if (word := self._word(text, spellings))]
+            # Each word bears a share, so that no one step throws a phrase out of the beam.
+            weight **= _LANGUAGE_WEIGHT / max(len(words), 1)
             for word in words[:-1]:
-                if (state, word) not in prefixes:
-                    prefixes[state, word] = next(states)
-                    arcs.append((state, prefixes[state, word], 1.0, word))
-                state = prefixes[state, word]
+                if (state, weight, word) not in prefixes:
+                    prefixes[state, weight, word] = next(states)
+                    arcs.append((state, prefixes[state, weight, word], weight, word))
+                state = prefixes[state, weight, word]
             if words:
-                arcs.append((state, end, weight**_LANGUAGE_WEIGHT, words[-1]))
+                arcs.append((state, end, weight, words[-1]))
 
         most = max(weights.values(), default=1.0)
         for phrase, weight in weights.items():
@@ -115,9 +125,7 @@ class Sphinx:
         for carrier in CARRIERS:
             for state in _START, _END:
                 add(carrier, state, state, CARRIER_WEIGHT)
-        name = next(self._names)
-        self._decoder.add_fsg(name, self._decoder.create_fsg(name, _START, _END, arcs))
-        return name, spellings
+        return arcs
 
     def _word(self, text: str, spellings: dict[str, str]) -> str | None:
         """The decoder's word for a piece of a phrase, such as "7:30". None if it has no sound."""

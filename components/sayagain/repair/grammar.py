@@ -13,7 +13,7 @@ ESCAPES = ("yes", "no", "agent", "operator", "help", "cancel", "goodbye")
 LIKELY_WEIGHT = 2.0
 REFUSED_WEIGHT = 0.1
 # Of a request such as "how much is it" in the place of an answer.
-ASIDE_WEIGHT = 0.1
+ASIDE_WEIGHT = 0.003
 
 
 class Grammar(Struct, frozen=True):
