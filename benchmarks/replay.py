@@ -5,6 +5,7 @@ python -m benchmarks.replay CORPORA [throughput] [cores] [rasa] [scale]
 
 import argparse
 import asyncio
+import json
 import os
 import resource
 import subprocess
@@ -12,12 +13,14 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
+from ruamel.yaml import YAML
 
-from benchmarks.replay_logs import corpus_calls, write_broker_log, write_call_log
+from benchmarks.replay_logs import Json, corpus_calls, write_broker_log, write_call_log
 from sayagain.logs.batches import in_batches
 from sayagain.logs.records import fail
 from sayagain.logs.sources import find_calls
@@ -27,7 +30,7 @@ from sayagain.report.settings import Settings
 # All of DSTC2's calls, each once, so that no cache meets a call twice.
 CORPUS_TURNS = 19_550
 CORES_TURNS = 100_000
-RASA_TURNS = 600
+RASA_TURNS = 400
 LOGS = {"broker log": write_broker_log, "call log": write_call_log}
 
 
@@ -91,29 +94,40 @@ def cores(corpora: Path, scratch: Path) -> None:
 
 
 def rasa(corpora: Path, scratch: Path) -> None:
-    """The example bot, which has no TensorFlow model, with its trackers in memory."""
+    """The example bot with its trackers in memory, under its own light pipeline and Rasa's."""
     from sayagain.rasa.bot import Bot, train
 
     log = scratch / "log"
     write_call_log(log, corpus_calls(corpora, CORPUS_TURNS))
     ours = replay_seconds(log, Settings()) / CORPUS_TURNS
-    agent = Bot(train()).agent
+    print(f"replay: {ours * 1e3:.3f} ms a turn")
+    for name, config in ("the example's pipeline", None), ("Rasa's default", default_config()):
+        calls = list(corpus_calls(corpora, RASA_TURNS))
+        theirs = asyncio.run(agent_seconds(Bot(train(config=config)).agent, calls)) / RASA_TURNS
+        print(f"{name}: {theirs * 1e3:.1f} ms a turn, {theirs / ours:.0f} times as long")
 
-    async def send() -> float:
-        from rasa.core.channels.channel import UserMessage
 
-        await agent.handle_text("hello", sender_id="warm-up")
-        started = time.process_time()
-        for call in calls:
-            for turn in call["turns"]:
-                text, metadata = turn["nbest"][0]["text"], {"nbest": turn["nbest"]}
-                await agent.handle_message(UserMessage(text, None, call["id"], metadata=metadata))
-        return (time.process_time() - started) / RASA_TURNS
+def default_config() -> str:
+    """What Rasa trains when given no config, plus the detector. One epoch predicts as fast."""
+    defaults = files("rasa") / "engine/recipes/config_files/default_config.yml"
+    config = YAML(typ="safe").load(defaults.read_text().replace("epochs: 100", "epochs: 1"))
+    config["pipeline"].append({"name": "sayagain.rasa.RepetitionDetector"})
+    return json.dumps({**config, "recipe": "default.v1", "language": "en", "assistant_id": "bus"})
 
-    calls = list(corpus_calls(corpora, RASA_TURNS))
-    theirs = asyncio.run(send())
-    print(f"a turn: {ours * 1e3:.3f} ms replayed, {theirs * 1e3:.1f} ms through Rasa")
-    print(f"replay is {theirs / ours:.0f} times faster")
+
+async def agent_seconds(agent: Any, calls: list[Json]) -> float:
+    from rasa.core.channels.channel import UserMessage
+
+    for text in "hello", "I need a bus", "from Austin":
+        await agent.handle_text(text, sender_id="warm-up")
+    started = time.process_time()
+    for call in calls:
+        for turn in call["turns"]:
+            # Rasa's LogisticRegressionClassifier raises on an empty message.
+            text = next(one["text"] for one in turn["nbest"] if one["text"])
+            metadata = {"nbest": turn["nbest"]}
+            await agent.handle_message(UserMessage(text, None, call["id"], metadata=metadata))
+    return time.process_time() - started
 
 
 def scale(corpora: Path, scratch: Path) -> None:
