@@ -102,6 +102,9 @@ FORMATS: dict[str, Callable[[Grammar], Any]] = {
     for write in (jambonz, twilio, audiocodes, google, google_v2, azure, deepgram, vosk, jsgf, srgs)
 }
 
+# These list all that can be heard, so they cannot be cut short as hints can.
+GRAMMARS = ("vosk", "jsgf", "srgs")
+
 
 def plain(text: str, without: str = "") -> str:
     """One line of text, with spaces for control characters, which XML cannot hold."""

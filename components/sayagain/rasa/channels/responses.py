@@ -1,6 +1,7 @@
 """Hints for channels that are not sayagain's own, carried by the bot's questions."""
 
 import logging
+from itertools import islice
 from typing import Any
 
 from rasa.core.nlg import TemplatedNaturalLanguageGenerator
@@ -11,11 +12,13 @@ from rasa.utils.endpoints import EndpointConfig
 
 from sayagain.rasa.channels.state import CallState
 from sayagain.repair.grammar import Grammar
-from sayagain.vendors.hints import FORMATS
+from sayagain.vendors.hints import FORMATS, GRAMMARS
 
 logger = logging.getLogger(__name__)
 
 _ASK = "utter_ask_"
+# Rasa stores each response in the tracker.
+_MOST_HINTS = 100
 
 
 class HintedResponses(TemplatedNaturalLanguageGenerator):
@@ -47,6 +50,8 @@ class HintedResponses(TemplatedNaturalLanguageGenerator):
         grammar = None if message.get("custom") else _hints(utter_action, tracker)
         if grammar is None:
             return message
+        if self._formats[channel] not in GRAMMARS:
+            grammar = Grammar(dict(islice(grammar.weights.items(), _MOST_HINTS)))
         hints = FORMATS[self._formats[channel]](grammar)
         if channel != "audiocodes":
             return message | {"custom": {"hints": hints}}
