@@ -13,7 +13,7 @@ from training.detector import open_calls, phrases
 from training.detector.synthetic import form_calls, near_misses
 
 # Each corpus's share of the weight, and its copies with evidence dropped.
-RECIPE = {"dstc2": (2.0, 2), "getgoing": (0.6, 5), "evi-en": (0.35, 1), "wuw2": (0.25, 0)}
+RECIPE = {"dstc2": (2.0, 2), "getgoing": (1.1, 8), "evi-en": (0.35, 1), "wuw2": (0.35, 0)}
 
 
 def corpora(folder: Path, without: list[str]) -> list[Corpus]:
@@ -30,7 +30,7 @@ def corpora(folder: Path, without: list[str]) -> list[Corpus]:
     mishearer = Mishearer(scores, [value for values in wares.values() for value in values])
     return [
         *found,
-        Corpus(open_calls.open_calls(1000, mishearer), wares, share=0.15, copies=1),
+        Corpus(open_calls.open_calls(1000, mishearer), wares, share=0.1, copies=1),
         Corpus(form_calls(1200), phrases.known_values(), share=0.25, copies=1),
         Corpus(near_misses(600), share=0.03, copies=1),
     ]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
@@ -23,7 +24,7 @@ _FOLDS = 3
 _FEWEST_OF_EACH = 10
 # With fewer repeats than this, new trees would learn the callers by heart.
 _FEWEST_FOR_TREES = 150
-_REPEAT_TREES, _VALUE_TREES, _ADDED_TREES = 320, 120, 80
+_REPEAT_TREES, _VALUE_TREES, _ADDED_TREES = 200, 130, 80
 
 Odds = NDArray[np.float64]
 
@@ -33,12 +34,19 @@ def fit(corpora: Sequence[Corpus]) -> Model:
     scores = fit_confusions(call for corpus in corpora for call in corpus.calls).round(2)
     pairs = _enough(repeat_examples(corpora, scores), corpora)
     forest, held_out = _boost(pairs, features.FEATURES, _REPEAT_TREES)
-    repeats, chances = _blend([forest], [held_out], pairs)
+    repeats, _ = _blend([forest], [held_out], pairs)
     candidates = value_examples(corpora, scores, Linker(repeats, scores, WINDOW))
     if candidates is None:
         raise InputError("no corpus has both known values and turns labelled with their values")
     values = _trees(candidates, known.FEATURES, _VALUE_TREES, np.arange(len(candidates.labels)))
-    return _model(repeats, values, scores.astype(float).round(2).tolist(), pairs, chances)
+    return Model(
+        # Bots differ too much for any tuned threshold to carry over.
+        threshold=0.5,
+        repeat_rate=_repeat_rate(pairs),
+        phone_scores=scores.astype(float).round(2).tolist(),
+        repeats=repeats,
+        values=values,
+    )
 
 
 class Adapted(NamedTuple):
@@ -57,7 +65,11 @@ def adapt(base: Model, corpus: Corpus) -> Adapted:
         forest, held_out = _boost(pairs, features.FEATURES, _ADDED_TREES)
         forests, odds = [*forests, forest], [*odds, held_out]
     repeats, chances = _blend(forests, odds, pairs)
-    model = _model(repeats, base.values, base.phone_scores, pairs, chances)
+    # Skewed classes move the threshold and not the weights, so probabilities stay calibrated.
+    # For calibrated probabilities the best threshold is half the best F1.
+    best_f1 = best_threshold(chances, _turn_labels(pairs), pairs.weights[pairs.starts])[1]
+    threshold = round(max(best_f1 / 2, 0.05), 3)
+    model = replace(base, threshold=threshold, repeat_rate=_repeat_rate(pairs), repeats=repeats)
     before = np.maximum.reduceat(odds[0], pairs.starts) >= log_odds(base.threshold)
     return Adapted(model, _f1(before, pairs), _f1(chances >= model.threshold, pairs))
 
@@ -92,11 +104,11 @@ def _trees(
     table[:, np.isnan(table).all(axis=0)] = 0
     booster = HistGradientBoostingClassifier(
         max_iter=count,
-        learning_rate=0.09,
+        learning_rate=0.12,
         max_depth=DEPTH,
         max_leaf_nodes=None,
-        min_samples_leaf=60,
-        l2_regularization=20,
+        min_samples_leaf=100,
+        l2_regularization=50,
         max_bins=63,
         monotonic_cst=list(directions.values()),
         early_stopping=False,
@@ -132,17 +144,6 @@ def _turn_labels(pairs: Examples) -> NDArray[np.bool_]:
     return np.logical_or.reduceat(pairs.labels, pairs.starts)
 
 
-def _model(
-    repeats: Forest, values: Forest, scores: list[list[float]], pairs: Examples, chances: Odds
-) -> Model:
-    labels, weights = _turn_labels(pairs), pairs.weights[pairs.starts]
-    # Skewed classes move the threshold and not the weights, so probabilities stay calibrated.
-    # For calibrated probabilities the best threshold is half the best F1.
-    best_f1 = best_threshold(chances, labels, weights)[1]
-    return Model(
-        threshold=round(max(best_f1 / 2, 0.05), 3),
-        repeat_rate=round(float(np.clip(np.average(labels, weights=weights), 1e-3, 0.999)), 3),
-        phone_scores=scores,
-        repeats=repeats,
-        values=values,
-    )
+def _repeat_rate(pairs: Examples) -> float:
+    rate = np.average(_turn_labels(pairs), weights=pairs.weights[pairs.starts])
+    return round(float(np.clip(rate, 0.001, 0.999)), 3)

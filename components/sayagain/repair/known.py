@@ -49,7 +49,7 @@ _READ_BACK, _ASKED, _ASKED_EARLIER = range(3)
 # How many of each earlier turn's candidates are tried on this one.
 _CARRIED = 6
 # An earlier turn less likely than this to be repeated says nothing about this one.
-_LEAST_LINK = 0.03
+_LEAST_LINK = 0.005
 # A long shot is worth listing only when the caller may be repeating.
 _LEAST_ODDS, _LEAST_ODDS_IF_REPEATED = log_odds(0.02), log_odds(0.0005)
 

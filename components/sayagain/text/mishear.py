@@ -1,6 +1,7 @@
 """Making up the errors that a recogniser would make, from the fitted phone confusions."""
 
 import math
+import re
 from collections.abc import Iterable
 from functools import cache
 from random import Random
@@ -15,6 +16,8 @@ from sayagain.text.tokens import base_language
 from sayagain.text.word import log_frequency
 
 _EVERYDAY = math.log(4e-6)
+# Made-up errors end up in test reports.
+_RUDE = re.compile("fuck|shit|cunt|bitch|whore|slut|nigg|fag|dick|cock|piss|rape|ass$|asshole|tits")
 _NEAREST = 20
 _SHARPNESS = 10.0
 _MOST_RIVALS = 3
@@ -78,4 +81,4 @@ class Mishearer:
 @cache
 def _everyday_english() -> dict[str, bytes]:
     common = [word for word in dictionary() if word.isalpha() and log_frequency(word) > _EVERYDAY]
-    return {word: pronounce(word) for word in common if len(word) > 1}
+    return {word: pronounce(word) for word in common if len(word) > 1 and not _RUDE.search(word)}
