@@ -17,15 +17,11 @@ from typing import NamedTuple
 import joblib
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.model_selection import GroupKFold
 
 from sayagain.detector import Detector
+from sayagain.gateway.by_sound import repeat_by_sound
 from sayagain.gateway.recogniser import RATE
 from sayagain.gateway.sphinx import Sphinx
-from sayagain.logs.call import Call, Repeat, Truth
-from sayagain.model.examples import Corpus
-from sayagain.model.file import load_model
-from sayagain.model.fitting import adapt
 from sayagain.repair.grammar import choose
 from sayagain.speech.audio import read_audio
 from sayagain.speech.frontend import FrontEnd
@@ -37,7 +33,7 @@ COMMANDS = {
     "first": ["yes", "up", "left", "on", "go"],
     "second": ["no", "down", "right", "off", "stop"],
 }
-ZONES = {"no gray zone": (0.5, 0.5), "gray 0.42 to 0.6": (0.42, 0.6), "gray 0.3 to 0.7": (0.3, 0.7)}
+PRIOR = 0.5
 SNR_DB = (10, 25)
 RESAMPLES = 2000
 
@@ -108,35 +104,19 @@ def trials(
     return corrections + rng.sample(others, len(corrections))
 
 
-def as_calls(takes: list[Take], pairs: list[tuple[int, int]]) -> list[Call]:
-    """As the gateway has them: by sound alone."""
-    front_end = FrontEnd()
+def probabilities(takes: list[Take], pairs: list[tuple[int, int]]) -> NDArray[np.float64]:
+    """For each trial, the gateway's probability of a repeat, and that of the detector alone."""
+    front_end, detector = FrontEnd(), Detector(prior=PRIOR)
     sounds = [front_end.hear(take.samples, RATE) for take in takes]
-    calls = []
-    for a, b in pairs:
-        speaker, word, *_ = takes[a]
-        turns = [Turn(sound=sounds[a]), Turn(sound=sounds[b])]
-        truth = Truth(repeats=(Repeat(0),) if takes[b].word == word else ())
-        calls.append(
-            Call(id=f"{a}-{b}", caller=speaker, turns=turns, truth=[None, truth], audio=[None] * 2)
-        )
-    return calls
-
-
-def shipped(calls: list[Call]) -> NDArray[np.float64]:
-    detector = Detector(prior=0.5)
-    return np.array([detector.replay(call.turns)[1].probability for call in calls])
-
-
-def fitted(calls: list[Call]) -> NDArray[np.float64]:
-    """Each speaker is judged by a model that `sayagain fit` made from other speakers' trials."""
-    chances = np.empty(len(calls))
-    for seen, unseen in GroupKFold(4).split(chances, groups=[call.caller for call in calls]):
-        detector = Detector(
-            adapt(load_model(None), Corpus([calls[n] for n in seen], copies=0)).model
-        )
-        chances[unseen] = [detector.replay(calls[n].turns)[1].probability for n in unseen]
-    return chances
+    return np.array(
+        [
+            (
+                repeat_by_sound(detector, sounds[b], [sounds[a]], PRIOR)[0],
+                detector.detect(Turn(sound=sounds[b]), [Turn(sound=sounds[a])]).probability,
+            )
+            for a, b in pairs
+        ]
+    )
 
 
 def report(
@@ -178,23 +158,27 @@ def main() -> None:
         takes, values
     )
     pairs = trials(takes, results, rng)
-    calls = as_calls(takes, pairs)
+    chance, detector_alone = probabilities(takes, pairs).T
     correction = np.array([takes[a].word == takes[b].word for a, b in pairs])
     alone = np.array([results[b].right_alone for _, b in pairs])
     with_both = np.array([results[b].right_with_both for _, b in pairs])
 
-    speakers = [call.caller for call in calls]
+    def detected(chance: NDArray[np.float64], low: float, high: float) -> NDArray[np.bool_]:
+        gray = (low <= chance) & (chance < high)
+        return np.where(gray, with_both, alone & ((chance >= high) == correction))
+
+    methods = {
+        "Without detection": with_both,
+        "Ideal detection": alone,
+        "Real detection": detected(chance, 0.5, 0.5),
+        "Real, gray zone 0.42 to 0.6": detected(chance, 0.42, 0.6),
+        "Real, gray zone 0.3 to 0.7": detected(chance, 0.3, 0.7),
+        "The same, without the one-word sigmoid": detected(detector_alone, 0.3, 0.7),
+    }
+    speakers = [takes[a].speaker for a, _ in pairs]
     print(f"{len(pairs):,} trials from {len(takes):,} takes by {len(set(speakers))} speakers")
-    methods = {"Without detection": with_both, "Ideal detection": alone}
-    for model, chance in ("Shipped", shipped(calls)), ("Fitted", fitted(calls)):
-        recall, false_alarms = (
-            (chance[group] >= 0.5).mean() for group in (correction, ~correction)
-        )
-        print(f"{model} model at 0.5: recall {recall:.1%}, false alarms {false_alarms:.1%}")
-        for name, (low, high) in ZONES.items():
-            gray = (low <= chance) & (chance < high)
-            chosen_rightly = (chance >= high) == correction
-            methods[f"{model}, {name}"] = np.where(gray, with_both, alone & chosen_rightly)
+    found = chance >= 0.5
+    print(f"Recall {found[correction].mean():.1%}, false alarms {found[~correction].mean():.1%}")
     report(methods, {"Corrections": correction, "Other turns": ~correction}, speakers)
 
 

@@ -40,17 +40,19 @@ class Answers(Struct, frozen=True, kw_only=True):
 
 
 class EarlierTurn(Struct, frozen=True):
-    """The slot that a turn answered, its packed sound, and whether it was more than yes or no."""
+    """The slot that a turn answered, and its packed sound."""
 
     slot: str | None
     sound: str | None
-    has_content: bool
 
-    @classmethod
-    def of(cls, turn: Turn) -> "EarlierTurn":
-        bare_answer = len(turn.text.split()) == 1 and answer(turn.text, turn.language)
-        sound = turn.sound.pack() if turn.sound else None
-        return cls(topic(turn.bot), sound, turn.spoken and not bare_answer)
+
+def repeatable(turns: Iterable[Turn]) -> list[EarlierTurn]:
+    """The spoken turns that held more than a yes or a no."""
+    return [
+        EarlierTurn(topic(turn.bot), turn.sound.pack() if turn.sound else None)
+        for turn in turns
+        if turn.spoken and not (len(turn.text.split()) == 1 and answer(turn.text, turn.language))
+    ]
 
 
 class Context(Struct, frozen=True, kw_only=True):

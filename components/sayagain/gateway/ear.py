@@ -7,16 +7,16 @@ import numpy as np
 from msgspec import Struct
 
 from sayagain.detector import Detector
+from sayagain.gateway.by_sound import repeat_by_sound, zone_of
 from sayagain.gateway.context import Context
 from sayagain.gateway.recogniser import EMBEDDED, RATE, load_recogniser
 from sayagain.limits import KEPT_HYPOTHESES
 from sayagain.model.file import load_model
-from sayagain.repair.grammar import Grammar
 from sayagain.speech.frontend import FrontEnd
 from sayagain.speech.sound import Sound
 from sayagain.speech.spectra import Floats
-from sayagain.turn import Hypothesis, Turn
-from sayagain.verdict import Verdict, Zone
+from sayagain.turn import Hypothesis
+from sayagain.verdict import Zone
 
 
 class Models(Struct, frozen=True):
@@ -62,17 +62,15 @@ class Ear:
     def hear(self, samples: Floats, context: Context) -> Heard:
         started = perf_counter()
         sound = self._front_end.hear(samples, RATE)
-        # The prompts are left out. That the bot has moved on speaks against a repeat, and yet that
-        # is the only time when the choice of grammar matters.
-        history = [
-            Turn(sound=Sound.unpack(past.sound) if past.sound else None) for past in context.turns
-        ]
         detector = self._detector(context.window, context.gray, context.prior)
-        verdict = detector.detect(Turn(sound=sound), history)
-        grammar = _grammar(verdict, context)
-        choice = Choice(
-            verdict.probability, verdict.zone, detector.gray, grammar.slots, grammar.open
-        )
+        earlier = [Sound.unpack(turn.sound) if turn.sound else None for turn in context.turns]
+        prior = context.prior or self._model.repeat_rate
+        probability, repeated = repeat_by_sound(detector, sound, earlier, prior)
+        zone = zone_of(probability, detector.gray)
+        # Where no turn stands out, the suspect is the latest.
+        previous = context.turns[-1 if repeated is None else repeated].slot if earlier else None
+        grammar = context.answers.grammar(zone, previous, context.slot)
+        choice = Choice(probability, zone, detector.gray, grammar.slots, grammar.open)
         packed = sound.pack()
         detected = perf_counter()
         # A grammar would force a word on a click or a hum.
@@ -84,11 +82,3 @@ class Ear:
         self, window: int, gray: tuple[float, float] | None, prior: float | None
     ) -> Detector:
         return Detector(self._model, window=window, gray=gray, prior=prior)
-
-
-def _grammar(verdict: Verdict, context: Context) -> Grammar:
-    # Below the threshold no turn is named, so the suspect is the last one with content.
-    suspects = context.turns if verdict.repeats is None else [context.turns[verdict.repeats]]
-    with_content = [turn for turn in suspects if turn.has_content] or suspects
-    previous = with_content[-1].slot if with_content else None
-    return context.answers.grammar(verdict.zone, previous, context.slot)

@@ -6,7 +6,7 @@ from rasa.core.agent import Agent
 from rasa.shared.core.events import BotUttered, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from sayagain.gateway.context import Answers, Context, EarlierTurn
+from sayagain.gateway.context import Answers, Context, repeatable
 from sayagain.logs.conventions import Conventions
 from sayagain.logs.tracker import VERDICT_KEY
 from sayagain.rasa.component import RepetitionDetector
@@ -40,7 +40,7 @@ class CallState:
         return cls(tracker or DialogueStateTracker(sender, []), agent.model_id)
 
     def context(self) -> Context:
-        turns = [EarlierTurn.of(turn) for turn in self._reader.turns[-self._options.window :]]
+        turns = repeatable(self._reader.turns[-self._options.window :])
         return Context(
             turns=turns,
             slot=self._slot,
