@@ -48,7 +48,7 @@ def write_bot(folder: Path, train: Iterable[Call], values: Mapping[str, list[str
     domain["forms"]["whole_call"] = {"required_slots": list(values)}
     domain["responses"]["utter_default"] = [{"text": "Sorry, I did not understand."}]
     domain["responses"]["utter_done"] = [{"text": "Thank you."}]
-    rules = []
+    rules: list[dict[str, Any]] = []
     for slot in values:
         form = f"{slot}_form"
         domain["forms"][form] = {"required_slots": [slot, f"{slot}_ok"]}
