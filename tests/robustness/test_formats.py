@@ -1,0 +1,30 @@
+"""What users have stored must open whole in every later release."""
+
+from sayagain import Detector, Turn
+from sayagain.logs.read import read_calls
+from tests.robustness.formats import MODEL, TRACKER
+
+
+def test_a_format_1_tracker_opens_whole():
+    (call,) = read_calls([TRACKER])
+    assert [turn.text for turn in call.turns] == [
+        *("i need a bus", "downtown", "airport"),
+        *("eleven p m", "no", "eleven p m", "yes"),
+    ]
+    first, again = call.turns[3], call.turns[5]
+    assert [(entry.text, entry.score) for entry in first.nbest] == [
+        ("eleven p m", -0.4),
+        ("seven p m", -1.1),
+    ]
+    assert first.bot.asks == "time"
+    assert first.sound.has_speech
+    assert call.recorded[5]["advice"] == "confirm"
+    verdict = Detector().detect(Turn(sound=again.sound), [Turn(sound=first.sound)])
+    assert verdict.repeats == 0
+
+
+def test_a_format_1_model_opens_and_detects():
+    detector = Detector(MODEL, values={"origin": ["Denver", "Leeds"]})
+    _, again, other = detector.replay([Turn.heard(text) for text in ("Denver", "Denver", "Leeds")])
+    assert (again.repeats, other.repeats) == (0, None)
+    assert other.values["origin"][0].value == "Leeds"
