@@ -131,18 +131,17 @@ async def agent_seconds(agent: Any, calls: list[Json]) -> float:
 
 
 def scale(corpora: Path, scratch: Path) -> None:
-    log = scratch / "log"
-    outputs = ("-o", scratch / "verdicts.jsonl", "--html", scratch / "page.html")
-    for name, write in LOGS.items():
-        for turns in 100_000, 1_000_000:
-            write(log, corpus_calls(corpora, turns))
-            cost = run_command(log, *outputs, watch_memory=True)
-            print(
-                f"{name}, {turns:,} turns ({log.stat().st_size / 1e6:,.0f} MB): "
-                f"{cost.seconds:.0f} s, {cost.cpu_seconds:.0f} s of CPU, {cost.megabytes:.0f} MB; "
-                f"page {(scratch / 'page.html').stat().st_size / 1e6:.0f} MB",
-                flush=True,
-            )
+    """The hardest case: interleaved events in; verdicts, summary and page out."""
+    log, page = scratch / "log", scratch / "page.html"
+    for turns in 100_000, 1_000_000:
+        write_broker_log(log, corpus_calls(corpora, turns))
+        cost = run_command(log, "-o", scratch / "verdicts", "--html", page, watch_memory=True)
+        print(
+            f"{turns:,} turns ({log.stat().st_size / 1e6:,.0f} MB): "
+            f"{cost.seconds:.0f} s, {cost.cpu_seconds:.0f} s of CPU, {cost.megabytes:.0f} MB; "
+            f"page {page.stat().st_size / 1e6:.0f} MB",
+            flush=True,
+        )
 
 
 def main() -> None:
