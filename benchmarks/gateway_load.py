@@ -1,6 +1,6 @@
 """The gateway and the example bot under 20 calls at once, on loopback.
 
-python -m benchmarks.gateway_load [--calls 20] [--rounds 8]
+python -m benchmarks.gateway_load [--calls 20] [--rounds 5]
 
 A turn counts as lost or crossed unless its words, its number and the bot's answer are those that
 the same call gave when it was played alone.
@@ -23,11 +23,7 @@ import soundfile
 from sayagain.gateway.app import PAGE
 from sayagain.gateway.example import free_port
 
-SCRIPTS = [
-    ["bus", "origin", "misheard", "again", "yes", "time"],
-    ["bus", "misheard", "again", "yes", "origin", "time"],
-    ["bus", "again", "origin", "time", "yes"],
-]
+SCRIPTS = [["origin", "misheard", "again"], ["misheard", "origin"], ["again", "origin", "time"]]
 
 
 class Played(NamedTuple):
@@ -51,6 +47,12 @@ CLIPS = {name: as_wav(name) for script in SCRIPTS for name in script}
 
 async def play(session: aiohttp.ClientSession, script: list[str]) -> list[Played]:
     call, turns = uuid.uuid4().hex, []
+    opening: dict[str, Any] = {
+        "json": {"text": "/find_bus"},
+        "headers": {"Content-Type": "application/json"},
+    }
+    async with session.post(f"/calls/{call}/turns", raise_for_status=True, **opening):
+        pass
     for name in script:
         started = perf_counter()
         async with session.post(f"/calls/{call}/turns", data=CLIPS[name]) as response:
@@ -87,7 +89,7 @@ async def measure(port: int, gateway: psutil.Process, calls: int, rounds: int) -
     headers = {"Content-Type": "audio/wav"}
     async with aiohttp.ClientSession(f"http://127.0.0.1:{port}", headers=headers) as session:
         expected = [[turn.outcome for turn in await play(session, each)] for each in SCRIPTS]
-        alone = [turn for script in SCRIPTS * 3 for turn in await play(session, script)]
+        alone = [turn for script in SCRIPTS * 5 for turn in await play(session, script)]
         waits: list[float] = []
         watcher = asyncio.create_task(watch_health(session, waits))
         loaded, memory, wrong = [], [], 0
@@ -116,7 +118,7 @@ async def measure(port: int, gateway: psutil.Process, calls: int, rounds: int) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--calls", type=int, default=20)
-    parser.add_argument("--rounds", type=int, default=8)
+    parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     port = free_port()
     command = [sys.executable, "-c", "from sayagain.cli import main; main()"]

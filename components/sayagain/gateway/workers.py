@@ -95,7 +95,9 @@ class _Worker:
 
 def _work(models: Models, pipe: Connection) -> None:
     """Ends when the gateway does, however that happens, since the pipe then closes."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A signal to the whole process group must leave time to finish the turns in progress.
+    for stop in signal.SIGINT, signal.SIGTERM:
+        signal.signal(stop, signal.SIG_IGN)
     try:
         ear = Ear(models)
         ear.warm_up()
