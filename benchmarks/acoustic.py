@@ -121,13 +121,13 @@ def shipped_methods(detector: Detector) -> dict[str, Baseline]:
     def probability(earlier: Heard, later: Heard) -> float:
         return detector.detect(Turn(sound=later.sound), [Turn(sound=earlier.sound)]).probability
 
-    def fit(earlier: Heard, later: Heard) -> float:
+    def strength(earlier: Heard, later: Heard) -> float:
         assert earlier.sound and later.sound
         return compare(earlier.sound, later.sound).features[
             list(SOUND_FEATURES).index("sound_strength")
         ]
 
-    return {"Detector": probability, "`sound_strength` alone": fit}
+    return {"Detector": probability, "`sound_strength` alone": strength}
 
 
 def labels(pairs: list[Pair]) -> NDArray[np.bool_]:
@@ -146,16 +146,18 @@ def main() -> None:
     parser.add_argument("--share", type=Path, default=Path("/usr/share"))
     parser.add_argument("--speech-model", help="score this model, on clean wuw2 only")
     parser.add_argument("--every", type=int, default=1, help="use one pair in this many")
+    parser.add_argument("--detector-only", action="store_true")
     arguments = parser.parse_args()
     listener, detector = Listener(FrontEnd(arguments.speech_model)), Detector()
     train = keyword_pairs(arguments.corpora / "wuw2/train.jsonl.gz")[:_TRAIN_PAIRS]
     dev = keyword_pairs(arguments.corpora / "wuw2/dev.jsonl.gz")[:: arguments.every]
     methods, tests = shipped_methods(detector), {"Clean": (dev, "Clean")}
-    if arguments.speech_model:
-        del methods["`sound_strength` alone"]
-    else:
+    if not arguments.speech_model:
         tests |= {condition: (dev, condition) for condition in CONDITIONS}
         tests["Italian"] = italian_pairs(arguments.share), "Clean"
+    if arguments.speech_model or arguments.detector_only:
+        methods = {"Detector": methods["Detector"]}
+    else:
         methods |= sound_baselines(
             [listener.sounds(pair)[0] for pair in train],
             total_repeats(list(read_calls([arguments.corpora / "getgoing/train.jsonl.gz"]))),

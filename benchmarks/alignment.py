@@ -43,7 +43,7 @@ def inputs(corpora: Path) -> Iterator[tuple[str, Floats, Floats]]:
     front_end = FrontEnd()
     clips = sorted((corpora / "getgoing/audio").iterdir())[:200]
     real = np.concatenate([front_end.listen(clip).dense() for clip in clips])
-    for name, (a, b) in {"random": random, "real": np.array_split(real, 2)}.items():
+    for name, (a, b) in (("random", list(random)), ("real", np.array_split(real, 2))):
         for frames in (int(seconds * FRAME_RATE) for seconds in SECONDS):
             yield name, a[:frames].astype(np.float32), b[:frames].astype(np.float32)
 

@@ -2,7 +2,7 @@
 
 python -m benchmarks.audio_turn CORPORA WAV2VEC2_FOLDER
 
-The folder is written by training.phones.wav2vec2, without --clips.
+The folder is written by training.phones.wav2vec2.
 """
 
 import argparse

@@ -39,7 +39,7 @@ def batches(clips: list[Clip], noises: Path, rng: np.random.Generator) -> Iterat
     while True:
         features: list[list[Floats]] = [[], []]
         labels: list[list[int]] = [[], []]
-        twins = []
+        twins: list[NDArray[np.intp]] = []
         while min(map(len, labels)) < _FRAMES:
             if rng.random() < _NO_SPEECH_SHARE:
                 for side in (0, 1):

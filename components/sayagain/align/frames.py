@@ -67,7 +67,7 @@ def _align(
             best, row = peak, i
             for j in range(width):
                 best_row[j] = scores[i % 3, _PAD + j]
-    rows, columns = _trace(steps, row, np.argmax(best_row))
+    rows, columns = _trace(steps, row, int(np.argmax(best_row)))
     similarity = np.zeros(len(rows), np.float32)
     for k in range(len(rows)):
         for feature in range(a.shape[1]):
