@@ -1,0 +1,1 @@
+"""Alignment kernels, for frames and phones alike."""
