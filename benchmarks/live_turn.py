@@ -33,7 +33,6 @@ TURNS = 40
 HOURS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
 PLACES = ("Airport", "Downtown", "Harbor", "Museum", "City Hall", "Market Square", "University")
 NOISE = ("{}", "uh {}", "{} a", "the {}", "{} in", "and {}", "i {}", "{} it", "oh {}", "{} to")
-ALONE = {"Alternatives": None, "RepairPolicy": None}
 SPANS = {"all turns": slice(None), "turns 3-7": slice(2, 7), "turns 36-40": slice(35, 40)}
 
 
@@ -75,8 +74,7 @@ def main() -> None:
     arguments = parser.parse_args()
     configs = {
         "stock Rasa": without_sayagain((EXAMPLE / "config.yml").read_text()),
-        "observing": configured(EXAMPLE, **ALONE, RepetitionDetector={"mode": "observe"}),
-        "detector": configured(EXAMPLE, **ALONE),
+        "detector": configured(EXAMPLE, Alternatives=None, RepairPolicy=None),
         "everything": None,
     }
     with ExitStack() as stack:

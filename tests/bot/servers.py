@@ -15,7 +15,7 @@ from typing import Any
 
 import requests
 
-STARTUP_SECONDS = 240
+STARTUP_SECONDS = 480
 
 
 @dataclass
