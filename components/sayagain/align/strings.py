@@ -56,7 +56,7 @@ def align(
             diagonal, left = for_match[column], max(match, skip + run)
             for_match[column], for_gap[column] = max(match, skip, zero), left
             if match > best:
-                best, best_i, best_j = match, i + 1, b_start + np.int64(column) + 1
+                best, best_i, best_j = match, i + 1, b_start + int(np.int64(column)) + 1
     return float(best), best_i, best_j
 
 
