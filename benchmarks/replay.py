@@ -29,7 +29,7 @@ from sayagain.report.settings import Settings
 
 # All of DSTC2's calls, each once, so that no cache meets a call twice.
 CORPUS_TURNS = 19_550
-CORES_TURNS = 100_000
+CORES_TURNS = 80_000
 RASA_TURNS = 400
 LOGS = {"broker log": write_broker_log, "call log": write_call_log}
 
