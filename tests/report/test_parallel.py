@@ -1,7 +1,9 @@
-from itertools import chain, count, islice
+import os
+from itertools import chain, count, islice, repeat
 
 import pytest
 
+from sayagain.errors import InputError
 from sayagain.logs import batches
 from tests.logs.samples import broker_lines, misheard_call, smooth_call, write_lines
 
@@ -42,3 +44,12 @@ def test_reading_stays_only_a_little_ahead_of_the_results():
     assert [result for _, result in islice(results, 5)] == [0, 1, 2, 3, 4]
     results.close()
     assert next(numbers) < 15
+
+
+def die(batch):
+    os._exit(1)
+
+
+def test_a_killed_worker_ends_the_run_even_while_a_big_batch_is_being_sent():
+    with pytest.raises(InputError, match="a worker was killed"):
+        list(batches.map_batches(die, repeat(["x" * 1_000_000], 20), jobs=2))

@@ -93,12 +93,22 @@ def _processes(workers: int, load: Callable[[], object]) -> Iterator[tuple[_Subm
     context = multiprocessing.get_context("fork" if forks else "spawn")
     pool = ProcessPoolExecutor(workers, context, initializer=_follow_parent)
     try:
+        if forks:
+            _start_workers(pool, workers)
         yield pool.submit, workers
     except BrokenExecutor:
         raise InputError("a worker was killed; if memory ran out, use fewer --jobs") from None
     finally:
         pool.shutdown(cancel_futures=True)
         gc.unfreeze()
+
+
+def _start_workers(pool: Any, workers: int) -> None:
+    """Python 3.10 waits for ever to send a batch to killed workers, since the parent holds the
+    pipe's reading end too. Once they have all started, it has no use for that end."""
+    pool.submit(int).result()
+    if sys.version_info < (3, 12) and len(pool._processes) == workers:
+        pool._call_queue._reader.close()
 
 
 def _follow_parent() -> None:
