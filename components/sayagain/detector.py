@@ -110,7 +110,7 @@ class Detector:
         links = self._linker.links(turns, now)
         link = max(links, key=_probability) if links else None
         probability = round(link.probability, 4) if link else 0.0
-        zone = self._zone(probability) if link else "new"
+        zone = self.zone(probability) if link else "new"
         repair = self._repairer.repair(
             Trail(
                 turns,
@@ -143,7 +143,7 @@ class Detector:
             match=match,
         )
 
-    def _zone(self, probability: float) -> Zone:
+    def zone(self, probability: float) -> Zone:
         low, high = self.gray
         return "repeat" if probability >= high else "gray" if probability >= low else "new"
 

@@ -121,3 +121,10 @@ def test_ten_thousand_values():
     detector = Detector(values={"origin": [*stops, "Kensington"]})
     verdict = detector.replay([origin("can sing ton"), origin("Ken's in town")])[-1]
     assert best(verdict, "origin") == "Kensington"
+
+
+@either
+def test_no_to_a_question_asked_again_does_not_refuse_what_was_let_pass(detector):
+    call = origin("Denver"), destination("Austen", start="Denver")
+    verdict = detector.replay([*call, destination("no Austin", start="Denver")])[-1]
+    assert (verdict.advice, verdict.refused) == ("none", ())

@@ -8,7 +8,6 @@ from sayagain.model.linking import log_odds, sigmoid
 from sayagain.speech.evidence import SOUND_FEATURES, compare
 from sayagain.speech.sound import Sound
 from sayagain.turn import Turn
-from sayagain.verdict import Zone
 
 # Log odds of a repeat at even prior odds, from `python -m training.one_word`.
 SLOPE, INTERCEPT = 24.7, -10.3
@@ -39,7 +38,3 @@ def agreement(earlier: Sound, later: Sound) -> float:
     """The best match's score, as a share of what the shorter turn could reach."""
     fit = compare(earlier, later).features[_FIT]
     return 0.0 if math.isnan(fit) else fit
-
-
-def zone_of(probability: float, gray: tuple[float, float]) -> Zone:
-    return "repeat" if probability >= gray[1] else "gray" if probability >= gray[0] else "new"

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from sayagain.detector import Detector
-from sayagain.gateway.by_sound import repeat_by_sound, zone_of
+from sayagain.gateway.by_sound import repeat_by_sound
 from sayagain.gateway.context import Context
 from sayagain.gateway.recogniser import EMBEDDED, RATE, load_recogniser
 from sayagain.limits import KEPT_HYPOTHESES
@@ -66,7 +66,7 @@ class Ear:
         earlier = [Sound.unpack(turn.sound) if turn.sound else None for turn in context.turns]
         prior = context.prior or self._model.repeat_rate
         probability, repeated = repeat_by_sound(detector, sound, earlier, prior)
-        zone = zone_of(probability, detector.gray)
+        zone = detector.zone(probability)
         # Where no turn stands out, the suspect is the latest.
         previous = context.turns[-1 if repeated is None else repeated].slot if earlier else None
         grammar = context.answers.grammar(zone, previous, context.slot)

@@ -19,7 +19,7 @@ def refusals(turns: Sequence[Observation]) -> list[Refusal]:
     """The refusals that still stand at the last turn, oldest first."""
     found: list[Refusal] = []
     for position, turn in enumerate(turns):
-        if turn.refusal:
+        if turn.refusal and not (position and _still_answering(turns[position - 1], turn)):
             found += [
                 Refusal(slot, value, position)
                 for slot, value in turn.read_back.items()
@@ -29,6 +29,16 @@ def refusals(turns: Sequence[Observation]) -> list[Refusal]:
             # The caller has accepted a value, so that slot's trouble is over.
             found = [refusal for refusal in found if refusal.slot not in turn.read_back]
     return found
+
+
+def _still_answering(before: Observation, turn: Observation) -> bool:
+    """Whether the caller let this read-back pass once, and is now asked the same question again."""
+    return (
+        turn.asks is not None
+        and turn.asks not in turn.read_back
+        and (before.asks, before.read_back) == (turn.asks, turn.read_back)
+        and not before.doubt
+    )
 
 
 def _is_about(slot: str, turns: Sequence[Observation]) -> bool:
