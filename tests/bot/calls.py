@@ -45,7 +45,7 @@ class Call:
             await self.send(*message(line))
         return self.replies[-1]
 
-    async def send(self, text: str, metadata: object = None) -> Reply:
+    async def send(self, text: str, metadata: dict | None = None) -> Reply:
         self.replies.append(await self.bot.say(self.sender, text, metadata))
         return self.replies[-1]
 
