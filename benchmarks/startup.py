@@ -1,4 +1,4 @@
-"""How long the command takes to answer, and what many known values cost a live turn.
+"""How long the command takes to answer, and what many known values cost the detector.
 
 python -m benchmarks.startup
 """
@@ -50,11 +50,11 @@ def known_values() -> None:
     rng, words = Random(0), [word for word in dictionary() if word.isalpha()]
     stops = [f"{rng.choice(words)} {rng.choice(words)}" for _ in range(100_000)]
     asked = Prompt("Which stop?", asks="stop")
-    *history, turn = (Turn.heard(*rng.sample(stops[:100], 10), bot=asked) for _ in range(13))
+    turns = [Turn.heard(*rng.sample(stops[:100], 10), bot=asked) for _ in range(10)]
     fastest(
         {
-            f"a turn with {count:,} known values": partial(
-                Detector(values={"stop": stops[:count]}).detect, turn, history
+            f"ten turns, {count:,} known values": partial(
+                Detector(values={"stop": stops[:count]}).replay, turns
             )
             for count in (0, 100, 10_000, 100_000)
         }

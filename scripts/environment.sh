@@ -22,4 +22,4 @@ find_python() {
 }
 
 [ -x "$folder/bin/python" ] || "$uv" venv --quiet --no-project --python "$(find_python)" "$folder"
-"$uv" pip install --quiet --python "$folder/bin/python" "$@"
+"$uv" pip install --quiet --compile-bytecode --python "$folder/bin/python" "$@"

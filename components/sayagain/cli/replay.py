@@ -1,6 +1,7 @@
 """`sayagain replay`."""
 
 import os
+import gc
 import signal
 from pathlib import Path
 from typing import Annotated
@@ -113,6 +114,8 @@ def replay(
         export_folder=export_to,
         top=top,
     )
+    # Replay makes many short-lived containers and few cycles. Collecting often costs it 15%.
+    gc.set_threshold(50_000)
     # As on Ctrl-C, unfinished files are removed and workers are ended.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if report.replay(logs, settings, outputs, jobs=jobs, scheduler=scheduler):
