@@ -10,7 +10,8 @@ from typing import TextIO
 from sayagain.errors import InputError
 from sayagain.logs.records import Record
 
-_DOCUMENT_START = re.compile(r'\s*(\[|\{[^\n]*(?<![}\s])[ \t]*\n\s*")')
+# An array, or an object whose first line stops before a key or inside a list of objects.
+_DOCUMENT_START = re.compile(r'\s*(\[|\{[^\n]*((?<![}\s])[ \t]*\n\s*"|\[[ \t]*\n\s*\{))')
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
 _CHUNK_CHARACTERS = 1 << 20
 

@@ -32,7 +32,7 @@ def parse_posteriors(value: object) -> Sound:
         given = msgspec.convert(
             {"frames": value} if isinstance(value, list) else value, _Posteriors
         )
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:
         raise InputError(f"posteriors: {error}") from error
     return Sound.from_posteriors(given.frames, given.frame_rate, given.phones, given.silence)
 
