@@ -1,7 +1,7 @@
 """`sayagain replay`."""
 
-import os
 import gc
+import os
 import signal
 from pathlib import Path
 from typing import Annotated
