@@ -3,16 +3,16 @@
 from sayagain.align.strings import Scores, matching_parts
 from sayagain.model.features import COLUMNS
 from sayagain.model.observation import Link, Observation
-from sayagain.speech.evidence import SOUND_FEATURES
 from sayagain.text.phrase import Phrase
 from sayagain.verdict import Kind, Match, Source
 
+_COLUMN = {name: position for position, name in enumerate(COLUMNS)}
 _SHOWN = {
-    name: COLUMNS.index(name)
+    name: _COLUMN[name]
     for name in (
         *("nbest_overlap", "levenshtein", "content_word", "phones_of_both", "same_number"),
         *("same_value", "same_slot", "same_prompt", "earlier_read_back", "refusal"),
-        *list(SOUND_FEATURES)[:1],
+        "sound_score",
     )
 }
 # A word with this much content that only one of the turns has is something else being said.
@@ -20,7 +20,6 @@ _SOMETHING_ELSE = 0.45
 _SOUNDS_ALIKE = 0.4
 # Verdicts are stored with every turn, so what they quote is bounded.
 _MOST_WORDS, _LONGEST = 8, 60
-_COLUMN = {name: position for position, name in enumerate(COLUMNS)}
 
 
 def sources(this: Observation) -> tuple[Source, ...]:
