@@ -10,7 +10,9 @@ from sayagain.text.lexicon import answer
 from sayagain.text.mishear import Mishearer
 from sayagain.text.overlap import levenshtein_likeness, nbest_overlap, word_counts
 from sayagain.text.phrase import phrase
+from sayagain.text.reading import worth_reading
 from sayagain.text.words import mentions, words
+from sayagain.turn import Hypothesis
 
 
 @pytest.mark.parametrize(
@@ -27,6 +29,7 @@ from sayagain.text.words import mentions, words
         ("de", ["zweihundert einundzwanzig", "221"]),
         ("pl_PL", ["sto dwadzieścia trzy", "123"]),
         ("ja", ["七時", "7時"]),
+        ("ta", ["ஏழு", "7"]),
     ],
 )
 def test_spellings_of_one_thing_give_the_same_words(language, spellings):
@@ -96,3 +99,9 @@ def test_mishearing_is_seeded_and_starts_with_an_error():
     assert all(nbest[0] != "from Boston" for nbest in lists)
     assert any("from Boston" in nbest for nbest in lists)
     assert any("from Austin" in nbest for nbest in lists)
+
+
+@pytest.mark.parametrize(("characters", "read"), [(1000, 10), (3000, 3), (10_000, 1)])
+def test_lower_hypotheses_are_read_while_the_turn_stays_within_the_limit(characters, read):
+    nbest = (Hypothesis(" "), *[Hypothesis("x" * characters)] * 499)
+    assert worth_reading(nbest) == list(nbest[1 : 1 + read])

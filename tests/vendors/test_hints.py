@@ -107,3 +107,15 @@ def test_a_request_can_be_heard_at_any_question_but_is_hinted_only_at_an_open_on
     asked, unasked = (choose("new", None, s, VALUES, requests=["the fare"]) for s in ("day", None))
     assert 0 < asked.weights["the fare"] < unasked.weights["the fare"]
     assert "the fare" not in hints.twilio(asked)["hints"]
+
+
+@pytest.mark.parametrize(
+    ("language", "value", "words"),
+    [
+        ("en", "O’Hare, St. John's", "o'hare st john's"),
+        ("de", "Hauptstraße 30", "hauptstraße dreißig"),
+        ("de", "Gleis 21", "gleis einundzwanzig"),
+    ],
+)
+def test_vosk_gets_words_as_its_vocabulary_spells_them(language, value, words):
+    assert json.loads(hints.vosk(Grammar({value: 1}), language)) == [words, "[unk]"]

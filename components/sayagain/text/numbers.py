@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from unicode_rbnf import FormatPurpose, RbnfEngine
+from unicode_rbnf.engine import RbnfError
 
 from sayagain.text.tokens import base_language, tokens
 
@@ -33,8 +34,8 @@ class Numerals:
             (FormatPurpose.ORDINAL, _DAYS),
             (FormatPurpose.CARDINAL, _CARDINALS),
         ):
-            # Some languages have no ordinals in CLDR.
-            with suppress(ValueError):
+            # Some languages have no ordinals in CLDR, and Tamil's stop at twenty.
+            with suppress(ValueError, RbnfError):
                 for number in numbers:
                     spelt = engine.format_number(number, purpose)
                     self._names[number] = spelt.text
@@ -42,10 +43,14 @@ class Numerals:
                         if phrase := tuple(tokens(form.replace("\xad", ""))):
                             self._values[phrase] = number
 
-    def names(self, digits: str) -> list[str]:
-        """The words that say a number: its name below 100, otherwise digit by digit."""
+    def spelt(self, digits: str) -> str:
+        """How a number is said: by its name below 100, otherwise digit by digit."""
         parts = [digits] if len(digits) == 2 and digits[0] != "0" else digits
-        return [word for part in parts for word in tokens(self._names.get(int(part), ""))]
+        return " ".join([self._names.get(int(part), "") for part in parts])
+
+    def names(self, digits: str) -> list[str]:
+        """The same as normalised words."""
+        return tokens(self.spelt(digits))
 
     def as_digits(self, words: list[str]) -> list[str]:
         """Replace each run of numbers with one string of digits.

@@ -57,9 +57,21 @@ class Reading(Struct, frozen=True, gc=False):
     sounds: bytes
 
 
+def worth_reading(nbest: tuple[Hypothesis, ...]) -> list[Hypothesis]:
+    """The first ten hypotheses that hold anything, or as many as fit in one text's limit.
+
+    Every word is pronounced and weighed, anew for each turn that looks back at it. Ten readings
+    of a minute of speech still fit.
+    """
+    kept = [entry for entry in nbest if entry.text.strip()][:KEPT_HYPOTHESES]
+    while len(kept) > 1 and sum([len(entry.text) for entry in kept]) > MAX_CHARACTERS:
+        kept.pop()
+    return kept
+
+
 def read(nbest: tuple[Hypothesis, ...], question: Question | None, language: str) -> Reading | None:
     """None if no hypothesis holds anything."""
-    kept = [entry for entry in nbest if entry.text.strip()][:KEPT_HYPOTHESES]
+    kept = worth_reading(nbest)
     if not kept:
         return None
     heard = phrases([entry.text for entry in kept], language)

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Callable
 from typing import Any
+from unicodedata import normalize
 from xml.etree import ElementTree
 
 from sayagain.repair.grammar import Grammar
@@ -17,6 +18,8 @@ from sayagain.text.tokens import tokens
 BOOST = 10
 MAX_BOOST = 20
 MAX_PHRASE_CHARACTERS = 100
+# Words that `tokens` would respell: with an apostrophe, a sharp s or a final sigma.
+_SPELT_AS_WRITTEN = re.compile(r"\b([^\W\d_]+(?:'[^\W\d_]+)+|[^\W\d_]*[ßς][^\W\d_]*)")
 _PLAIN_JSGF_TOKEN = re.compile(r"[\w'.-]+")
 
 
@@ -144,10 +147,17 @@ def _boosts(grammar: Grammar, count: int) -> dict[str, float]:
 
 
 def _spelt_out(phrase: str, language: str) -> str:
-    names = numerals(language).names
+    spelt = numerals(language).spelt
     return " ".join(
-        " ".join(names(word)) or word if word.isdecimal() else word for word in tokens(phrase)
+        " ".join(_vosk_words(spelt(word).replace("\xad", ""))) or word if word.isdecimal() else word
+        for word in _vosk_words(phrase)
     )
+
+
+def _vosk_words(text: str) -> list[str]:
+    """Vosk drops a word that it does not know, and it knows "o'hare" and "dreißig" only so."""
+    parts = _SPELT_AS_WRITTEN.split(normalize("NFKC", text).lower().replace("’", "'"))
+    return [word for n, part in enumerate(parts) for word in ([part] if n % 2 else tokens(part))]
 
 
 def _jsgf_token(word: str) -> str:
