@@ -107,3 +107,13 @@ def test_a_big_log_shows_some_calls_and_counts_all(sayagain, tmp_path):
         assert "of 301 calls" in page.inner_text("header")
         assert page.locator("#list button").count() == 10
         assert page.inner_text("#call h3") == "worst"
+
+
+def test_a_mishearing_leads_to_its_calls_however_it_was_written(sayagain, log):
+    address = page_of(sayagain, log)
+    with open_page() as page:
+        page.goto(address)
+        # The call says "eleven".
+        page.get_by_role("button", name="11", exact=True).click()
+        assert page.locator("#list button").count() == 1
+        assert page.inner_text("#call h3") == "c1"

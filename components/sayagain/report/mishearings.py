@@ -1,12 +1,12 @@
 """Words that were heard one way, where the caller's attempts together show another."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Indel, Levenshtein
 
-from sayagain.limits import KEPT_HYPOTHESES
 from sayagain.text.phrase import Phrase, phrase
+from sayagain.text.reading import worth_reading
 from sayagain.text.word import Word
 from sayagain.turn import Turn
 from sayagain.verdict import Verdict
@@ -39,7 +39,7 @@ def mishearings(turns: Sequence[Turn], repeats: Sequence[Verdict]) -> list[tuple
 
 
 def _phrases(turn: Turn) -> list[Phrase]:
-    return [phrase(one.text, turn.language) for one in turn.nbest[:KEPT_HYPOTHESES] if one.text]
+    return [phrase(one.text, turn.language) for one in worth_reading(turn.nbest)]
 
 
 def _offer(verdict: Verdict, language: str) -> Phrase | None:
@@ -75,11 +75,8 @@ def _misheard(attempts: list[list[Phrase]], offer: Phrase | None) -> Iterator[Pa
 
 def _agreed_word(attempts: list[list[Phrase]], last: Phrase) -> str | None:
     """The content word of `last` that the attempts' lists support most."""
-    support = {
-        word.text: word.weight
-        * sum(any(word.text in one.texts for one in nbest) for nbest in attempts)
-        for word in last.gist.content
-    }
+    lists = Counter(w for nbest in attempts for w in {w for one in nbest for w in one.texts})
+    support = {word.text: word.weight * lists[word.text] for word in last.gist.content}
     return max(support, key=support.__getitem__, default=None)
 
 

@@ -11,18 +11,19 @@ from typing import Any, BinaryIO
 
 import jinja2
 import msgspec
-import numpy as np
 from markupsafe import Markup
 
 from sayagain.logs.call import Call
 from sayagain.logs.call_log import as_logged
 from sayagain.model.file import load_model
 from sayagain.report.kept import KeptCall, replay_again
+from sayagain.report.mishearings import mishearings
 from sayagain.report.pictures import pictures
 from sayagain.report.settings import Settings
 from sayagain.report.summary import counted
 from sayagain.report.tally import Tally, template
 from sayagain.text.phrase import phrase
+from sayagain.text.reading import worth_reading
 from sayagain.verdict import Verdict
 
 _RANKED = 50
@@ -36,7 +37,7 @@ def write_page(
 ) -> None:
     """Each call and clip is a block of its own, which the browser parses only when it is shown."""
     detector = settings.detector()
-    scores = np.array(load_model(settings.model).phone_scores, np.float32)
+    scores = load_model(settings.model).scores
     index: list[dict[str, Any]] = []
     audio = _AudioBudget(_AUDIO_BYTES if settings.audio else 0)
 
@@ -90,6 +91,7 @@ def _index_entry(call: Call, verdicts: list[Verdict]) -> dict[str, Any]:
         "zones": "".join("r" if one.repeats is not None else one.zone[0] for one in verdicts),
         "repeats": len(repeats),
         "text": " ".join(dict.fromkeys(turn.text.lower() for turn in call.turns)),
+        "heard": sorted({heard for heard, _ in mishearings(call.turns, repeats)}),
         "prompt": sorted({template(bot) for bot in blamed}),
         "slot": sorted({bot.asks for bot in blamed if bot.asks}),
     }
@@ -102,7 +104,8 @@ def _matched_words(call: Call, verdict: Verdict) -> list[list[str]]:
     sides = []
     for side, turn in enumerate((call.turns[verdict.repeats], call.turns[verdict.turn])):
         matched = {word for pair in verdict.match.words for word in pair[side].split()}
-        written = {word for one in turn.nbest for word in _WORD.findall(one.text.lower())}
+        texts = (one.text.lower() for one in worth_reading(turn.nbest))
+        written = {word for text in texts for word in _WORD.findall(text)}
         # A number or a spelled name is matched as one word, and was written as several.
         joined = " ".join(matched - written)
         sides.append(
@@ -148,4 +151,7 @@ class _AudioBudget:
         soundfile.write(clip, read_audio(path, _AUDIO_RATE), _AUDIO_RATE, format="FLAC")
         encoded = base64.b64encode(clip.getvalue()).decode()
         self._room -= len(encoded)
+        if self._room < 0:
+            self.left_out += 1
+            return None
         return f"data:audio/flac;base64,{encoded}"
