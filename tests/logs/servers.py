@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from sayagain.gateway.example import free_port
+
 PASSWORD = "p@ss/word"
 _FOLDERS = [
     *os.get_exec_path(),
@@ -23,11 +25,6 @@ _FOLDERS = [
 def program(name):
     found = shutil.which(name, path=os.pathsep.join(_FOLDERS))
     return found or pytest.skip(f"{name} is not installed: run scripts/install-stores.sh")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 @contextmanager

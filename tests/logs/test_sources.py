@@ -33,6 +33,8 @@ SAVED = {
     "lines": LINES.encode(),
     "no final newline": LINES.strip().encode(),
     "windows": LINES.replace("\n", "\r\n").encode("utf-8-sig"),
+    "windows files joined": b"".join(f"{json.dumps(one)}\r\n".encode("utf-8-sig") for one in CALLS),
+    "indented files joined": b"".join(json.dumps([one]).encode("utf-8-sig") for one in CALLS),
     "gzip": gzip.compress(LINES.encode()),
     "array": json.dumps(CALLS).encode(),
     "indented array": json.dumps(CALLS, indent=2).encode(),
@@ -140,3 +142,31 @@ def test_other_encodings_are_refused_by_name(tmp_path, encoding, kept):
 def test_a_missing_file_stops_the_run_before_any_work(tmp_path):
     with pytest.raises(InputError, match="typo: no such file"):
         read(write_lines(tmp_path / "log", CALLS), tmp_path / "typo")
+
+
+def test_a_table_saved_as_text_is_found_in_a_folder(tmp_path):
+    (tmp_path / "March.TXT").write_text("call\ttext\n17\tboston\n")
+    (tmp_path / "notes.txt").write_text("Each call has its text, and more.\n")
+    calls, errors = read(tmp_path)
+    assert (texts(calls), errors) == ({"17": ["boston"]}, [])
+
+
+def test_half_an_emoji_does_not_cost_the_call(tmp_path):
+    call = {"id": "c", "turns": [{"text": "boston \ud83d", "start": float("nan")}]}
+    calls, errors = read(write_lines(tmp_path / "log", [call]))
+    assert (texts(calls), errors) == ({"c": ["boston ?"]}, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b'[{"turns": ' + b"[" * 100_000, "log:1: JSON is nested too deeply"),
+        (b'[{"id": ' + b"1" * 5000 + b', "turns": []}]', "log:1: "),
+        (b"PK\x03\x04\x14\x00\xff", "save a workbook as CSV"),
+    ],
+    ids=["deep", "long number", "workbook"],
+)
+def test_a_file_that_cannot_be_split_says_why(tmp_path, content, message):
+    (tmp_path / "log").write_bytes(content)
+    calls, [error] = read(tmp_path / "log")
+    assert not calls and message in error

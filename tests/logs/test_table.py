@@ -22,6 +22,7 @@ def table(tmp_path):
         'call,text\n007,"Łódź, please"\n8,none\n007,Łódź',
         "\ufeffsep=;\r\nCall ID;Transcript;\r\n007;Łódź, please;\r\n;;\r\n007; Łódź ;\r\n8;none",
         "March calls\n\ntext\tsender_id\nŁódź, please\t007\ntext\tsender_id\nŁódź\t007\nnone\t8\n",
+        '\ufeffcall,text\r\n007,"Łódź, please"\r\n\ufeffcall,text\r\n007,Łódź\r\n8,none\r\n',
         'call, turn, text\n007, 10, Łódź\n007, 9, "Łódź, please"\n8, 1, none\n',
         'call,role,text\n007,Bot,Where?\n007,User,"Łódź, please"\n007,user,Łódź\n8,user,none\n',
     ],
@@ -34,7 +35,7 @@ def test_a_table_as_people_save_it(table, text):
 def test_every_column(table):
     [call], _ = table(
         "call;caller;language;bot;asks;values;text;nbest;score;start;end\n"
-        "c;ann;de;Bonn?;date;city=Bonn;nein;;0,75;1,5;2\n"
+        "c;ann;de;Bonn?;date;city=Bonn|;nein;;0,75;1,5;2\n"
         "c;ann;de;;;;Köln;Köln|Kiel;;;\n"
     )
     first, second = call.turns
@@ -44,7 +45,9 @@ def test_every_column(table):
     assert (second.bot, second.nbest) == (None, (Hypothesis("Köln"), Hypothesis("Kiel")))
 
 
-@pytest.mark.parametrize("end", ["1008.5", "1,008.5", "1.008,5", "1 008,500", "１００８．５"])
+@pytest.mark.parametrize(
+    "end", ["1008.5", "1,008.5", "1.008,5", "1 008,500", "１００８．５", "16:48.5", "0:16:48,50"]
+)
 def test_numbers_and_slots_however_they_are_typed(table, end):
     [call], _ = table(f"call;asks;text;start;end\nc;time;six;1;{end}\nc;Time.;six\0;;\n")
     assert call.turns[0].seconds == 1007.5
@@ -65,6 +68,7 @@ def test_the_bots_own_rows_become_the_next_prompt(table):
         ("Total,3,", "call 'Total': nothing is said"),
         (",1,boston", "call: the cell is empty"),
         ('c,1,"no" boston', "a quotation mark is out of place"),
+        pytest.param("c,1," + "a" * 200_000, "a cell is too long", id="long"),
         ("c,1,café", "the text is not UTF-8"),
         ("Total 3", "the row ends after 1 of 3 cells"),
     ],

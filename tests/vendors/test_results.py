@@ -206,3 +206,19 @@ def test_bad_results_name_their_cause(metadata, cause):
 )
 def test_keypad_turns_are_told_apart(metadata):
     assert is_keypad(metadata)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        '{"nbest": ["boston"]}',
+        "<result><interpretation><input>boston</input></interpretation></result>",
+    ],
+)
+def test_a_result_kept_as_text_may_begin_with_a_byte_order_mark(saved):
+    assert [entry.text for entry in hypotheses({"asr": f"\ufeff{saved}"})] == ["boston"]
+
+
+@pytest.mark.parametrize("metadata", [{"<mrcp>": 5}, {"_mrcp": 5}, {"note": "{\ud83d"}])
+def test_odd_metadata_holds_no_result(metadata):
+    assert (hypotheses(metadata), is_keypad(metadata)) == ((), False)

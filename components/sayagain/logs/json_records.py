@@ -12,7 +12,7 @@ from sayagain.logs.records import Record
 
 # An array, or an object whose first line stops before a key or inside a list of objects.
 _DOCUMENT_START = re.compile(r'\s*(\[|\{[^\n]*((?<![}\s])[ \t]*\n\s*"|\[[ \t]*\n\s*\{))')
-_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
+_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff]*")
 _CHUNK_CHARACTERS = 1 << 20
 
 
@@ -21,12 +21,13 @@ def split_json(head: str, rest: TextIO, name: str) -> Iterator[Record]:
     if _DOCUMENT_START.match(head):
         return _split_documents(head, rest, name)
     lines = enumerate(lines_of(head, rest), 1)
-    return (Record(name, number, line) for number, line in lines if not line.isspace())
+    return (Record(name, number, line) for number, line in lines if line.strip())
 
 
 def lines_of(head: str, rest: TextIO) -> Iterator[str]:
     """Every line of a stream whose `head` has been read already."""
-    return chain(StringIO(head + rest.readline()), rest)
+    # Files that were joined with `cat` each keep their byte order mark.
+    return (line.removeprefix("\ufeff") for line in chain(StringIO(head + rest.readline()), rest))
 
 
 def _split_documents(text: str, rest: TextIO, name: str) -> Iterator[Record]:
@@ -50,6 +51,11 @@ def _split_documents(text: str, rest: TextIO, name: str) -> Iterator[Record]:
             line += text.count("\n", start, error.pos)
             raise InputError(
                 f"{name}:{line}: JSON is malformed ({error.msg}); the rest of the file is skipped"
+            ) from None
+        except (RecursionError, ValueError):
+            raise InputError(
+                f"{name}:{line}: JSON is nested too deeply or holds too long a number; "
+                "the rest of the file is skipped"
             ) from None
         yield Record(name, line, text[start:position])
         line += text.count("\n", start, position)

@@ -54,7 +54,11 @@ def parse(json: str, decoder: "msgspec.json.Decoder[Decoded]") -> Decoded:
         except msgspec.ValidationError:
             raise
         except msgspec.DecodeError:
-            return decoder.decode(msgspec.json.encode(lenient_json.loads(json)))
+            data = lenient_json.loads(json, parse_constant=lambda _: None)
+            # Half of an emoji, as in a message that was cut short, becomes a question mark.
+            return decoder.decode(
+                lenient_json.dumps(data, ensure_ascii=False).encode(errors="replace")
+            )
     except UnicodeError:
         raise InputError(NOT_UTF8) from None
     except lenient_json.JSONDecodeError as error:

@@ -19,7 +19,7 @@ from sayagain.logs.gather import Gatherer
 from sayagain.logs.json_records import lines_of, split_json
 from sayagain.logs.records import NOT_UTF8, OnError, RawCall, Record, parse
 from sayagain.logs.stores import read_store, sqlite_store, store_at
-from sayagain.logs.table import find_rows
+from sayagain.logs.table import find_header, find_rows
 
 _HEAD_CHARACTERS = 1 << 16
 _NULS_OF_UTF16 = 0.2
@@ -94,6 +94,8 @@ class _Finder:
         if head.startswith("SQLite format 3\0"):
             if named or "CREATE TABLE events" in head:
                 yield from read_store(sqlite_store(Path(path)), self.on_error)
+        elif named and head.startswith("PK\x03\x04"):
+            raise InputError(f"{name}: save a workbook as CSV UTF-8, or unpack a zip file, first")
         elif head.count("\0") > len(head) * _NULS_OF_UTF16:
             if must_be_log:
                 raise InputError(f"{name}: {NOT_UTF8}")
@@ -103,7 +105,7 @@ class _Finder:
         elif _JSON.match(head):
             if must_be_log or _LOG_KEY.search(head):
                 yield from self._in_json(split_json(head, text, name), folder)
-        elif must_be_log and head.strip():
+        elif (must_be_log and head.strip()) or _is_table(head, path):
             yield from find_rows(lines_of(head, text), name, folder, self.on_error)
 
     def _in_json(self, records: Iterator[Record], folder: str) -> Iterator[RawCall]:
@@ -121,6 +123,12 @@ class _Finder:
                     )
             except InputError as error:
                 self.on_error(InputError(f"{record.place}: {error}"))
+
+
+def _is_table(head: str, path: str) -> bool:
+    """Spreadsheets save tab-separated cells as .txt, which in a folder may as well be notes."""
+    lines = head.replace("\0", "").split("\n")
+    return path.lower().endswith(".txt") and find_header(lines) is not None
 
 
 @contextmanager

@@ -40,6 +40,7 @@ _BOT = {"bot", "assistant", "system", "agent"}
 _CALLER = {"caller", "user", "customer", "human"}
 _LINES_BEFORE_HEADER = 20
 _THOUSANDS_OR_DECIMAL = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,2}):(\d\d(?:[.,]\d+)?)")
 
 
 class _Row(Struct, omit_defaults=True, gc=False):
@@ -75,7 +76,12 @@ _decode_row = msgspec.json.Decoder(_Row).decode
 def find_rows(lines: Iterator[str], name: str, folder: str, on_error: OnError) -> Iterator[RawCall]:
     lines = (line.replace("\0", "") for line in lines)
     top = list(islice(lines, _LINES_BEFORE_HEADER))
-    header_line, delimiter, header = _find_header(top, name)
+    if not (found := find_header(top)):
+        raise InputError(
+            f"{name}: not a log that sayagain reads. Expected JSON (calls, trackers or events), "
+            "or CSV whose header has the columns `call` and `text`"
+        )
+    header_line, delimiter, header = found
     layout = _Layout(delimiter, len(header), _columns(header, f"{name}:{header_line}"))
     calls = Gatherer("rows", folder)
     body = chain(top[header_line:], lines)
@@ -93,7 +99,10 @@ def find_rows(lines: Iterator[str], name: str, folder: str, on_error: OnError) -
         except csv.Error as error:
             last = header_line + rows.line_num
             lost = f"; lines {line} to {last} are skipped" if last > line else ""
-            on_error(InputError(f"{name}:{line}: a quotation mark is out of place ({error}){lost}"))
+            cause = "a quotation mark is out of place"
+            if "limit" in str(error) and not lost:
+                cause = "a cell is too long"
+            on_error(InputError(f"{name}:{line}: {cause} ({error}){lost}"))
         except InputError as error:
             on_error(InputError(f"{name}:{line}: {error}"))
     yield from calls.calls()
@@ -103,20 +112,17 @@ def _plain(heading: str) -> str:
     return re.sub(r"[\W_]", "", normalize("NFKC", heading).lower())
 
 
-def _find_header(top: list[str], name: str) -> tuple[int, str, list[str]]:
+def find_header(lines: list[str]) -> tuple[int, str, list[str]] | None:
     """The first line that, split by some delimiter, names a call column and something heard."""
     calls = {"call", *_HEADINGS["call"]}
     heard = {"text", "nbest", "audio", *_HEADINGS["text"], *_HEADINGS["nbest"]}
-    for number, line in enumerate(top, 1):
+    for number, line in enumerate(lines[:_LINES_BEFORE_HEADER], 1):
         for delimiter in ",;\t|":
             cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
             headings = set(map(_plain, cells))
             if headings & calls and headings & heard:
                 return number, delimiter, [cell.strip() for cell in cells]
-    raise InputError(
-        f"{name}: not a log that sayagain reads. Expected JSON (calls, trackers or events), "
-        "or CSV whose header has the columns `call` and `text`"
-    )
+    return None
 
 
 def _columns(header: list[str], place: str) -> dict[str, int]:
@@ -167,6 +173,9 @@ def _encode_row(cells: list[str], layout: _Layout) -> tuple[str, str]:
 def _number(cell: str, column: str, delimiter: str) -> float | None:
     if cell.lower() in _NO_NUMBER:
         return None
+    if column in ("start", "end") and (clock := _CLOCK.fullmatch(cell)):
+        hours, minutes, seconds = (float(part.replace(",", ".")) for part in clock.groups("0"))
+        return 3600 * hours + 60 * minutes + seconds
     digits = "".join(normalize("NFKC", cell).split()).replace("−", "-").removesuffix("%")
     if delimiter == "," and _THOUSANDS_OR_DECIMAL.fullmatch(digits):
         raise InputError(f"{column}: {cell!r} is ambiguous; write it without a comma")
@@ -182,7 +191,7 @@ def _number(cell: str, column: str, delimiter: str) -> float | None:
 
 
 def _values(cell: str) -> list[tuple[str, str]]:
-    pairs = [pair.partition("=") for pair in cell.split("|")]
+    pairs = [pair.partition("=") for pair in cell.split("|") if pair.strip()]
     if not all(equals for _, equals, _ in pairs):
         raise InputError(f"values: expected slot=value|slot=value, got {cell!r}")
     return [(slot.strip(), value.strip()) for slot, _, value in pairs]

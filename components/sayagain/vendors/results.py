@@ -76,22 +76,22 @@ def _objects(root: Any) -> Iterator[Fields]:
     """Every object in the metadata, outermost first, including results kept as XML or JSON text."""
     level = [root]
     for _ in range(MAX_DEPTH):
-        objects = [fields for node in level if (fields := _fields(_parsed(node)))]
+        objects = [fields for node in level if (fields := _parsed(node))]
         if not objects:
             return
         yield from objects
         level = [value for fields in objects for value in fields.values()]
 
 
-def _parsed(node: Any) -> Any:
+def _parsed(node: Any) -> Fields:
     if isinstance(node, str):
-        opening = node[:64].lstrip()[:1]
+        opening = node[:64].lstrip("\ufeff \t\r\n")[:1]
         if opening == "<" and "interpretation" in node:
             return {_MRCP: mrcp.interpretations(node)}
         if opening == "{":
-            with suppress(msgspec.DecodeError, RecursionError):
-                return msgspec.json.decode(node)
-    return node
+            with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
+                return _fields(msgspec.json.decode(node.removeprefix("\ufeff")))
+    return _fields(node)
 
 
 def _fields(node: Any) -> Fields:
@@ -231,7 +231,8 @@ def _single(text: Any, score: Any = None) -> NBest:
     return _ranked([{"text": text, "score": score}])
 
 
-_MRCP = "<mrcp>"
+# No key of a message can pass for this one, since those lose their underscores.
+_MRCP = "_mrcp"
 
 # The key that marks a result, and its reader. Within one object, the first to find words wins.
 _READERS: dict[str, Callable[[Any, Fields], NBest]] = {
