@@ -86,7 +86,11 @@ def test_an_output_never_replaces_its_input(sayagain, log):
     before = log.read_bytes()
     for source in log, log.parent:
         assert sayagain("replay", source, "-o", log).code == 2
-    assert log.read_bytes() == before
+    values = log.with_name("values.json")
+    values.write_text("{}")
+    for command, victim in ("replay", values), ("fit", values), ("fit", log):
+        assert "overwrite" in sayagain(command, log, "--values", values, "-o", victim).err
+    assert (log.read_bytes(), values.read_text()) == (before, "{}")
 
 
 def test_callers_text_stays_text_in_csv_and_in_the_terminal(sayagain, tmp_path):
@@ -122,7 +126,7 @@ def test_a_recorded_verdict_stands_until_a_detector_option_is_given(sayagain, tm
     lines[-1]["parse_data"] = {"repetition": {"turn": 3, "probability": 0.123, "stuck": False}}
     log = write_lines(tmp_path / "broker", lines)
     assert sayagain("replay", log, "--jsonl").verdicts[3]["probability"] == 0.123
-    for option in ("--recompute",), ("--window", "2"):
+    for option in ("--recompute",), ("--window", "3"), ("--max-attempts", "3"):
         assert sayagain("replay", log, "--jsonl", *option).verdicts[3]["repeats"] == 1
     # A log that starts in mid-call numbers its turns otherwise than the bot did.
     assert sayagain("replay", write_lines(log, lines[4:]), "--jsonl").verdicts[2]["repeats"] == 0
@@ -139,3 +143,19 @@ def test_export_stays_in_its_folder_and_keeps_an_edited_test(sayagain, tmp_path)
     result = sayagain(*export, "--export", "typo")
     assert (result.code, test.read_text()) == (1, "edited")
     assert "exists and differs" in result.err and "no call 'typo'" in result.err
+
+
+def test_a_secret_that_the_bot_says_back_is_hidden_though_the_log_lists_no_values(
+    sayagain, tmp_path
+):
+    log, table, page = (tmp_path / name for name in ("log.csv", "out.csv", "out.html"))
+    log.write_text(
+        "call,bot,asks,text\n"
+        "c,Your PIN?,pin,my pin is four eight two one three\n"
+        "c,I heard 48213. Right?,,no 48230\n"
+        "c,Your PIN?,pin,48230\n"
+        "c,PIN accepted. Where to?,place,boston\n"
+    )
+    assert sayagain("replay", log, "--csv", table, "--html", page).code == 0
+    assert not re.search("48213|48230|eight two", table.read_text() + page.read_text())
+    assert '"PIN accepted. Where to?","place","boston"' in table.read_text()

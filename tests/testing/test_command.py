@@ -132,7 +132,7 @@ def test_a_trained_model_and_a_choice_of_calls(run, tmp_path):
         (["--bot", CONVERSATIONS], "is not a Rasa bot"),
         (["--compare"], "add --mishear N"),
         (["--mishear", 1, "-k", "same mistake"], "nothing to mishear"),
-        (["--junit", CONVERSATIONS / "trips.calls.yml"], "would overwrite a test"),
+        (["--junit", CONVERSATIONS / "trips.calls.yml"], "would overwrite an input"),
     ],
 )
 def test_a_run_that_cannot_work_says_why(run, options, message):

@@ -12,7 +12,7 @@ def evaluate(
     values: options.Values = None,
     model: options.Model = None,
     prior: options.Prior = None,
-    window: options.Window = 3,
+    window: Annotated[int, Option(help="How many earlier turns a turn is compared with.")] = 3,
     hypotheses: Annotated[
         int | None, Option(min=0, help="Read only this many of each turn's hypotheses.")
     ] = None,

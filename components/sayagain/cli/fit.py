@@ -23,8 +23,9 @@ def fit(
     from sayagain.model.examples import Corpus
     from sayagain.model.file import load_model
     from sayagain.model.fitting import adapt
-    from sayagain.report.whole_file import whole_file
+    from sayagain.report.whole_file import refuse_overwriting, whole_file
 
+    refuse_overwriting(output, (*logs, values))
     base, known = load_model(model), read_values(values) if values else {}
     calls = list(read_calls(logs, listen=listener(speech_model) if audio else None))
     with whole_file(output) as file:

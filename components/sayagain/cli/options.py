@@ -12,7 +12,6 @@ LabelledLogs = Annotated[
 Values = Annotated[Path | None, Option(help="JSON: slot name to known values.")]
 Model = Annotated[Path | None, Option(help="A model made by `sayagain fit`.")]
 Prior = Annotated[float | None, Option(help="This bot's share of repeated turns.")]
-Window = Annotated[int, Option(help="How many earlier turns a turn is compared with.")]
 SpeechModel = Annotated[
     str | None, Option(help="A model to listen with: an ONNX file, a folder or a hub name.")
 ]

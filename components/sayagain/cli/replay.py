@@ -41,12 +41,16 @@ def replay(
     values: options.Values = None,
     model: options.Model = None,
     prior: options.Prior = None,
-    window: options.Window = 3,
+    window: Annotated[
+        int | None, Option(help="How many earlier turns a turn is compared with. Default: 3.")
+    ] = None,
     gray: Annotated[
         tuple[float, float] | None,
         Option(metavar="LOW HIGH", help="The probabilities that bound the gray zone."),
     ] = None,
-    max_attempts: Annotated[int, Option(help="Failed attempts before advising to escalate.")] = 3,
+    max_attempts: Annotated[
+        int | None, Option(help="Failed attempts before advising to escalate. Default: 3.")
+    ] = None,
     recompute: Annotated[
         bool,
         Option(
@@ -86,20 +90,22 @@ def replay(
     from sayagain.logs.read import read_values
     from sayagain.report import replay as report
     from sayagain.report.settings import Settings
+    from sayagain.report.whole_file import refuse_overwriting
 
+    defaults = Settings()
     settings = Settings(
         model=str(model.absolute()) if model else None,
         values=msgspec.json.encode(read_values(values) if values else None),
         prior=prior,
-        window=window,
+        window=defaults.window if window is None else window,
         gray=gray,
-        max_attempts=max_attempts,
-        recompute=recompute or any((values, model, prior, gray, window != 3, max_attempts != 3)),
+        max_attempts=defaults.max_attempts if max_attempts is None else max_attempts,
+        recompute=recompute or any((values, model, prior, gray, window, max_attempts)),
         speech_model=speech_model,
         audio=audio,
         conventions=Conventions(
             language=language,
-            deny_intents=frozenset(deny_intent or Conventions().deny_intents),
+            deny_intents=frozenset(deny_intent or defaults.conventions.deny_intents),
             sensitive_slots=frozenset(sensitive_slot or ()),
             open_slots=frozenset(open_slot or ()),
         ),
@@ -114,6 +120,8 @@ def replay(
         export_folder=export_to,
         top=top,
     )
+    for path in outputs.files:
+        refuse_overwriting(path, (values, model))
     # Replay makes many short-lived containers and few cycles. Collecting often costs it 15%.
     gc.set_threshold(50_000)
     # As on Ctrl-C, unfinished files are removed and workers are ended.

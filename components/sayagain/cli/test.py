@@ -54,7 +54,7 @@ def test(
     from dataclasses import replace
 
     from sayagain.errors import InputError
-    from sayagain.report.whole_file import whole_file
+    from sayagain.report.whole_file import refuse_overwriting, whole_file
     from sayagain.testing.files import find_files
     from sayagain.testing.junit import junit_xml
     from sayagain.testing.misheard import Noise
@@ -64,8 +64,8 @@ def test(
     if (compare or min_share) and not mishear:
         raise InputError("--compare and --min-share are about misheard calls: add --mishear N")
     files = find_files(paths)
-    if junit and junit.resolve() in map(Path.resolve, files):
-        raise InputError(f"{junit}: the JUnit report would overwrite a test")
+    if junit:
+        refuse_overwriting(junit, files)
     target = Target(bot=bot, model=model, actions=actions, server=server)
     run = Run(
         target,

@@ -20,7 +20,7 @@ from sayagain.report.progress import Progress
 from sayagain.report.settings import Settings
 from sayagain.report.summary import counted, print_summary
 from sayagain.report.tally import Tally
-from sayagain.report.whole_file import whole_file
+from sayagain.report.whole_file import refuse_overwriting, whole_file
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +35,10 @@ class Outputs:
     export: Sequence[str] = ()
     export_folder: Path = Path()
     top: int = 8
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for path in (self.jsonl_file, self.csv, self.html) if path]
 
     @property
     def summary(self) -> bool:
@@ -104,9 +108,8 @@ def _write(file: BinaryIO | None, data: bytes | bytearray) -> None:
 
 def _refuse_clashes(sources: Sequence[str], outputs: Outputs) -> None:
     taken = {Path(source).resolve() for source in sources}
-    for path in filter(None, (outputs.jsonl_file, outputs.csv, outputs.html)):
-        if path.resolve() in taken:
-            raise InputError(f"{path}: this output would overwrite an input or another output")
+    for path in outputs.files:
+        refuse_overwriting(path, taken)
         if path.suffix != ".html" and not taken.isdisjoint(path.resolve().parents):
             raise InputError(f"{path}: write this outside the folder that is searched for logs")
         taken.add(path.resolve())

@@ -2,12 +2,17 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from sayagain.errors import InputError
+
+
+def refuse_overwriting(output: Path, others: Iterable[str | Path | None]) -> None:
+    if output.resolve() in {Path(other).resolve() for other in others if other}:
+        raise InputError(f"{output}: this output would overwrite an input or another output")
 
 
 @contextmanager
