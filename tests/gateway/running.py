@@ -7,13 +7,14 @@ import sys
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import requests
 
 from sayagain.gateway.example import free_port
 from tests.channels.live import TOKEN, clip, rasa
 
-SAYAGAIN = [sys.executable, "-c", "from sayagain.cli import main; main()"]
+SAYAGAIN = [Path(sys.executable).with_name("sayagain")]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if "SAYAGAIN_" not in name}
 
 
@@ -39,10 +40,13 @@ class Gateway:
 
 
 @contextmanager
-def serve(*options):
+def serve(*options, folder=None, **variables):
     port = free_port()
     command = [*SAYAGAIN, "serve", "--port", str(port), "--workers", "1", *options]
-    with subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as process:
+    environment = ENVIRONMENT | variables
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
+    ) as process:
         try:
             assert any(line.startswith("Listening") for line in process.stdout)
             yield Gateway(port, process)

@@ -2,8 +2,8 @@ import soundfile
 
 from sayagain.speech.audio import read_audio
 from tests.browser import open_page
-from tests.channels.live import clip
-from tests.gateway.running import gateway
+from tests.channels.live import TOKEN, clip, rasa
+from tests.gateway.running import gateway, serve
 
 WAIT = 60_000
 
@@ -39,3 +39,12 @@ def test_the_microphone_reaches_the_bot_and_text_stays_text(tmp_path):
         page.wait_for_timeout(2500)
         page.click("#talk")
         page.get_by_text("From Market Square. Where are you going?").wait_for(timeout=WAIT)
+
+
+def test_the_page_sends_a_base64_token_as_it_was_typed():
+    options = "--rasa", rasa().url, "--rasa-token", TOKEN, "--token", "a+b/c=="
+    with serve(*options) as gate, open_page() as page:
+        page.goto(f"{gate.url}/#token=a+b/c==")
+        page.locator("#clips button").first.click()
+        page.get_by_text("Where are you leaving from?").wait_for(timeout=WAIT)
+        assert page.inner_text("#status") == ""

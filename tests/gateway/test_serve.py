@@ -18,6 +18,8 @@ from tests.gateway.running import ENVIRONMENT, SAYAGAIN, serve
         (["--host", "0.0.0.0"], "set a token"),
         ([], "SAYAGAIN_RASA_TOKEN"),
         (["--rasa", "localhost:5005", "--rasa-token", "t"], "http://"),
+        (["--rasa-token", "t\r"], "SAYAGAIN_RASA_TOKEN has a line end"),
+        (["--recogniser", "sayagain.gateway.ear:Ear", "--rasa-token", "t"], "cannot load the"),
         (["--recogniser", "absent:Engine", "--rasa-token", "t"], "cannot load the recogniser"),
     ],
 )

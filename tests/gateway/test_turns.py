@@ -143,3 +143,8 @@ def test_a_body_that_stops_short_is_refused():
 def test_without_a_token_only_loopback_names_are_served():
     assert gateway().post(new_call(), WAV, "audio/wav", Host="bot.example").status_code == 403
     assert requests.get(f"{gateway().url}/health").json() == {"status": "ok"}
+
+
+def test_a_json_body_saved_on_windows():
+    body = '{"text": "hello"}\r\n'.encode("utf-8-sig")
+    assert gateway().post(new_call(), body, "application/json").json()["text"] == "hello"

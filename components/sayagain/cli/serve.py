@@ -40,6 +40,10 @@ def serve(
     """Run the audio gateway in front of a Rasa server, with a page to talk to the bot."""
     if not token and not is_loopback(host):
         raise InputError(f"to listen on {host!r}, set a token with SAYAGAIN_TOKEN or --token")
+    for name, secret in ("SAYAGAIN_TOKEN", token), ("SAYAGAIN_RASA_TOKEN", rasa_token):
+        # A settings file with Windows line ends leaves a carriage return, which no header holds.
+        if secret and (secret != secret.strip() or not secret.isprintable()):
+            raise InputError(f"{name} has a line end, a control character or a space at one end")
     if not rasa.startswith(("http://", "https://")):
         raise InputError(f"--rasa must begin with http:// or https://, not {rasa!r}")
     if not rasa_token and not example:

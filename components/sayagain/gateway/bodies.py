@@ -1,6 +1,7 @@
 """A turn's request body as samples or typed text, or else a refusal that names the cause."""
 
 import asyncio
+from codecs import BOM_UTF8
 from typing import Annotated
 
 import msgspec
@@ -55,7 +56,7 @@ async def read_body(request: web.Request) -> bytes:
 
 def typed(body: bytes) -> Typed:
     try:
-        return msgspec.json.decode(body, type=Typed)
+        return msgspec.json.decode(body.removeprefix(BOM_UTF8), type=Typed)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"the JSON body cannot be read: {error}") from None
 

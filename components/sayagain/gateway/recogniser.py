@@ -1,5 +1,6 @@
 """What the gateway needs from a recogniser."""
 
+import sys
 from collections.abc import Sequence
 from pkgutil import resolve_name
 from typing import Protocol
@@ -21,9 +22,11 @@ class Recogniser(Protocol):
 
 
 def load_recogniser(name: str) -> Recogniser:
+    # As under `rasa run`, a module in the working folder can be named. A command's path lacks it.
+    if "" not in sys.path:
+        sys.path.append("")
     try:
-        make = resolve_name(name)
-    except (ImportError, AttributeError, ValueError) as error:
+        recogniser: Recogniser = resolve_name(name)()
+    except Exception as error:  # The owner's own code runs here, and may raise anything.
         raise InputError(f"cannot load the recogniser {name}: {error}") from None
-    recogniser: Recogniser = make()
     return recogniser

@@ -4,7 +4,8 @@ import { element, turnCard } from "./turn.js";
 const LONGEST_TURN_MS = 59_000;
 const find = (selector) => document.querySelector(selector);
 // A fragment is never sent to a server, so the token stays out of access logs.
-const token = new URLSearchParams(location.hash.slice(1)).get("token");
+// A plus sign in it, as base64 has, is no space.
+const token = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token");
 
 let call, recordings, stopRecording, recordingTimer;
 
