@@ -93,3 +93,10 @@ def test_folders_yield_only_conversation_tests(tmp_path):
         find_files([tmp_path])
     path = write_call(tmp_path, "- heard: hi")
     assert find_files([tmp_path, path]) == [path]
+
+
+def test_parsing_stops_at_the_limit_of_values(tmp_path, monkeypatch):
+    monkeypatch.setattr("sayagain.testing.yaml_lines.MAX_VALUES", 100)
+    (tmp_path / "a.calls.yml").write_text("calls: [" + "a, " * 200 + "{never closed")
+    with pytest.raises(InputError, match="more than the limit of 100 values"):
+        read_scripts(tmp_path / "a.calls.yml")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.composer import Composer
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from sayagain.errors import InputError
@@ -18,6 +19,22 @@ MAX_VALUES = 500_000
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
+class _TooManyValues(Exception):
+    pass
+
+
+class _CountingComposer(Composer):
+    """Stops at the limit. Parsing all of a file of tiny values would take minutes."""
+
+    _values = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self._values += index is not None  # Keys and the root have no index.
+        if self._values > MAX_VALUES:
+            raise _TooManyValues
+        return super().compose_node(parent, index)
+
+
 class Document:
     """Knows the line of every key and entry. Under the key `typed`, JSON's types apply."""
 
@@ -28,10 +45,14 @@ class Document:
         try:
             if path.stat().st_size > MAX_BYTES:
                 raise InputError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
-            root = YAML(typ="base", pure=True).compose(path.read_bytes())
+            yaml = YAML(typ="base", pure=True)
+            yaml.Composer = _CountingComposer
+            root = yaml.compose(path.read_bytes())
             self.data = None if root is None else self._plain(root, ())
         except OSError as error:
             raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+        except _TooManyValues:
+            raise InputError(f"{path}: more than the limit of {MAX_VALUES:,} values") from None
         except RecursionError:
             raise InputError(f"{path}: nested too deeply") from None
         except YAMLError as error:
@@ -45,7 +66,7 @@ class Document:
 
     def _plain(self, node: Node, place: Place) -> Any:
         if len(self._lines) > MAX_VALUES:
-            raise InputError(f"{self.path}: more than the limit of {MAX_VALUES:,} values")
+            raise _TooManyValues
         if isinstance(node, MappingNode):
             return self._mapping(node, place)
         if isinstance(node, SequenceNode):
