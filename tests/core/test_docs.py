@@ -1,19 +1,65 @@
+"""What the pages name exists. tests/docs runs their examples."""
+
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+from sayagain.cli import app
+from tests.docs.pages import EXAMPLES, PAGES, ROOT, programs
+
+COMMANDS = get_command(app).commands
 
 
-def test_the_python_example_runs():
-    (example,) = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/configuration.md").read_text(), re.S
-    )
-    names = {}
-    exec(example, names)
-    assert names["verdict"].slot == "origin"
+def options_of(command):
+    return {name for one in COMMANDS[command].params for name in (*one.opts, *one.secondary_opts)}
+
+
+def commands_on(page):
+    """Those of the shell examples, and those within sentences."""
+    shell = (e for e in EXAMPLES if (e.page, e.language) == (page.name, "sh"))
+    prose = re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
+    quoted = (" ".join(span.split()) for span in re.findall(r"`([^`]+)`", prose))
+    lines = [line for example in shell for line in example.commands]
+    lines += [span for span in quoted if re.match(r"(sayagain|python -m|make|pip install) ", span)]
+    return [words for line in lines for words in programs(line)]
+
+
+def missing_from(words):
+    """The subcommand, options, module, target or extras that do not exist."""
+    options = {word for word in words if word.startswith("--")} - {"--help"}
+    match words:
+        case ["sayagain", command, *_] if command != "--help":
+            return options - options_of(command) if command in COMMANDS else {command}
+        case ["python", "-m", module, *_]:
+            if not (spec := find_spec(module)):
+                return {module}
+            file = Path((find_spec(f"{module}.__main__") if spec.parent == module else spec).origin)
+            # Read and not run, since some import torch or librosa.
+            return {option for option in options if f'"{option}"' not in file.read_text("utf-8")}
+        case ["make", target]:
+            return set() if f"\n{target}:" in (ROOT / "Makefile").read_text() else {target}
+        case ["pip", "install", requirement]:
+            extras = re.findall(r"\w+", requirement.partition("[")[2])
+            return {e for e in extras if f"\n{e} = [" not in (ROOT / "pyproject.toml").read_text()}
+    return set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_and_their_options_exist(page):
+    assert [(words, lack) for words in commands_on(page) if (lack := missing_from(words))] == []
+
+
+@pytest.mark.parametrize(
+    ("page", "commands"),
+    [("replay.md", ["replay"]), ("testing.md", ["test", "replay"]), ("gateways.md", ["serve"])],
+)
+def test_options_in_tables_and_sentences_exist(page, commands):
+    named = set(re.findall(r"`(--(?!sayagain-)[\w-]+)", (ROOT / "docs" / page).read_text("utf-8")))
+    of_rasa = {"--auth-token"}
+    assert named and named - of_rasa <= set().union(*map(options_of, commands))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
