@@ -124,3 +124,8 @@ def test_values(tmp_path):
     path.write_text('{"city": "Austin"}')
     with pytest.raises(InputError, match="city: expected a list"):
         read_values(path)
+
+
+@pytest.mark.parametrize(("name", "tag"), [("english", "en"), ("Polish", "pl"), ("pt-BR", "pt-BR")])
+def test_a_language_may_be_named_in_full(tmp_path, name, tag):
+    assert only_turn(tmp_path, {"text": "a", "language": name}).language == tag

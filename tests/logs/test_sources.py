@@ -170,3 +170,10 @@ def test_a_file_that_cannot_be_split_says_why(tmp_path, content, message):
     (tmp_path / "log").write_bytes(content)
     calls, [error] = read(tmp_path / "log")
     assert not calls and message in error
+
+
+def test_a_file_that_is_named_or_linked_to_twice_is_read_once(tmp_path):
+    log = write_lines(tmp_path / "2024-03-01.jsonl", CALLS)
+    (tmp_path / "current.jsonl").symlink_to(log)
+    calls, errors = read(log, tmp_path)
+    assert ([call.id for call in calls], errors) == (["c1", "c2"], [])

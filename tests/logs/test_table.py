@@ -91,3 +91,12 @@ def test_a_bad_row_is_named_and_skipped(table, row, message):
 def test_an_ambiguous_table_is_refused(table, text, message):
     calls, [error] = table(text)
     assert not calls and message in error
+
+
+def test_timestamps_give_a_turns_length(table):
+    [call], errors = table(
+        "call,text,start,end\n"
+        "1,a,2024-03-01T23:59:59Z,2024-03-02T01:00:01+01:00\n"
+        "1,b,2024-03-01 10:00:05,2024-03-01 10:00:06.5\n"
+    )
+    assert ([turn.seconds for turn in call.turns], errors) == ([2, 1.5], [])

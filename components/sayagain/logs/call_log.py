@@ -18,6 +18,19 @@ if TYPE_CHECKING:
 
 Listen = Callable[[Path], "Sound"]
 FORMAT_VERSION = 1
+# Whisper and spreadsheets name a language in full. These are the ones that have word lists.
+_LANGUAGE_TAGS = {
+    "dutch": "nl",
+    "english": "en",
+    "french": "fr",
+    "german": "de",
+    "italian": "it",
+    "japanese": "ja",
+    "polish": "pl",
+    "portuguese": "pt",
+    "spanish": "es",
+    "swedish": "sv",
+}
 
 
 class LoggedTurn(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -165,6 +178,7 @@ def _build_turn(turn: LoggedTurn, index: int, language: str, sound: "Sound | Non
         from sayagain.speech.fields import parse_posteriors
 
         sound = parse_posteriors(turn.posteriors)
+    language = turn.language or language
     return Turn(
         nbest=nbest,
         bot=turn.bot,
@@ -172,5 +186,5 @@ def _build_turn(turn: LoggedTurn, index: int, language: str, sound: "Sound | Non
         seconds=seconds,
         refusal=turn.refusal,
         spoken=turn.spoken and not (nbest and nbest[0].text.startswith("/")),
-        language=turn.language or language,
+        language=_LANGUAGE_TAGS.get(language.lower(), language),
     )

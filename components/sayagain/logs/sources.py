@@ -46,18 +46,29 @@ _SHAPE = msgspec.json.Decoder(_Shape)
 def find_calls(sources: Iterable[str | Path], on_error: OnError) -> Iterator[RawCall]:
     """Whole calls come as they are read. Calls logged event by event come after all of those,
     since such a call may go on in a later file."""
-    names = [str(source) for source in sources]
-    for name in names:
-        if name != "-" and not _URL.match(name) and not Path(name).exists():
-            raise InputError(f"{name}: no such file or folder")
     finder = _Finder(on_error)
-    for name in names:
-        if not _URL.match(name) and Path(name).is_dir():
-            for path in _files_under(Path(name)):
-                yield from finder.in_source(str(path), named=False)
-        else:
-            yield from finder.in_source(name, named=True)
+    for name, named in _each_once(map(str, sources)):
+        yield from finder.in_source(name, named=named)
     yield from finder.events.calls()
+
+
+def _each_once(names: Iterable[str]) -> Iterable[tuple[str, bool]]:
+    """Each source, and whether it was named and not just found in a folder.
+
+    A file may be named beside its folder, or be linked to, as `current.log` often is.
+    """
+    found: dict[str | Path, tuple[str, bool]] = {}
+    for name in names:
+        if name == "-" or _URL.match(name):
+            found[name] = name, True
+        elif Path(name).is_dir():
+            for path in _files_under(Path(name)):
+                found.setdefault(path.resolve(), (str(path), False))
+        elif Path(name).exists():
+            found[Path(name).resolve()] = name, True
+        else:
+            raise InputError(f"{name}: no such file or folder")
+    return found.values()
 
 
 def _files_under(folder: Path) -> list[Path]:

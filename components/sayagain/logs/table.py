@@ -4,6 +4,8 @@ import csv
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timezone
 from itertools import chain, islice
 from typing import Any
 from unicodedata import normalize
@@ -173,9 +175,8 @@ def _encode_row(cells: list[str], layout: _Layout) -> tuple[str, str]:
 def _number(cell: str, column: str, delimiter: str) -> float | None:
     if cell.lower() in _NO_NUMBER:
         return None
-    if column in ("start", "end") and (clock := _CLOCK.fullmatch(cell)):
-        hours, minutes, seconds = (float(part.replace(",", ".")) for part in clock.groups("0"))
-        return 3600 * hours + 60 * minutes + seconds
+    if column in ("start", "end") and (seconds := _time(cell)) is not None:
+        return seconds
     digits = "".join(normalize("NFKC", cell).split()).replace("−", "-").removesuffix("%")
     if delimiter == "," and _THOUSANDS_OR_DECIMAL.fullmatch(digits):
         raise InputError(f"{column}: {cell!r} is ambiguous; write it without a comma")
@@ -188,6 +189,19 @@ def _number(cell: str, column: str, delimiter: str) -> float | None:
     if not math.isfinite(number):
         raise InputError(f"{column}: expected a number, got {cell!r}")
     return number / 100 if cell.endswith("%") else number
+
+
+def _time(cell: str) -> float | None:
+    """A clock time or an ISO 8601 timestamp, in seconds."""
+    if clock := _CLOCK.fullmatch(cell):
+        hours, minutes, seconds = (float(part.replace(",", ".")) for part in clock.groups("0"))
+        return 3600 * hours + 60 * minutes + seconds
+    if ":" in cell:
+        with suppress(msgspec.ValidationError, UnicodeError):
+            moment = msgspec.convert(cell, datetime)
+            # Only a turn's length is used, so any zone serves where none is given.
+            return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()
+    return None
 
 
 def _values(cell: str) -> list[tuple[str, str]]:
