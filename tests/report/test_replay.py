@@ -159,3 +159,19 @@ def test_a_secret_that_the_bot_says_back_is_hidden_though_the_log_lists_no_value
     assert sayagain("replay", log, "--csv", table, "--html", page).code == 0
     assert not re.search("48213|48230|eight two", table.read_text() + page.read_text())
     assert '"PIN accepted. Where to?","place","boston"' in table.read_text()
+
+
+def test_a_secret_is_hidden_where_the_caller_gives_it_unasked(sayagain, tmp_path):
+    log, table, page = (tmp_path / name for name in ("log.csv", "out.csv", "out.html"))
+    log.write_text(
+        "call,bot,asks,values,text\n"
+        "a,How can I help?,,,my password is rosebudsled\n"
+        "a,Is it rosebudsled?,,password=rosebudsled,yes\n"
+        "a,rosebudsled it is. Where to?,place,,denver\n"
+        "b,How can I help?,,,log me in with 7359182\n"
+        "b,Where to?,place,,boston\n"
+        "b,Your PIN?,pin,,seven three five nine one eight two\n"
+    )
+    assert sayagain("replay", log, "--csv", table, "--html", page).code == 0
+    assert not re.search("rosebudsled|7359182", table.read_text() + page.read_text())
+    assert '"Where to?","place","boston"' in table.read_text()

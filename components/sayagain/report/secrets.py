@@ -11,13 +11,15 @@ from sayagain.text.reading import worth_reading
 from sayagain.turn import Prompt, Turn
 from sayagain.verdict import Verdict
 
+# Shorter numbers are as likely to be an amount or a date.
+_LEAST_DIGITS = 3
 _is_sensitive = lru_cache(maxsize=1024)(Conventions.is_sensitive)
 
 
 def without_secrets(
     call: Call, verdicts: list[Verdict], conventions: Conventions
 ) -> tuple[Call, list[Verdict]]:
-    """Blanks each turn that answers or repeats a sensitive slot. Its probability stays."""
+    """Blanks each turn that answers, repeats or holds a secret. Its probability stays."""
     prompts = [turn.bot for turn in call.turns]
     slots = {slot for bot in prompts if bot for slot in (bot.asks, *bot.values)}
     sensitive = {slot for slot in slots if _is_sensitive(conventions, slot)}
@@ -26,7 +28,8 @@ def without_secrets(
     call = replace(call, turns=[*call.turns], truth=[*call.truth], audio=[*call.audio])
     verdicts = [*verdicts]
     secret: set[int] = set()
-    told: set[str] = set()
+    known = _known_secrets(call.turns, sensitive)
+    told = set(known)
     for index, (bot, verdict) in enumerate(zip(prompts, verdicts, strict=True)):
         turn = call.turns[index]
         # A log need not list what the bot read back, so its words are searched too.
@@ -35,7 +38,8 @@ def without_secrets(
         )
         if bot and bot.asks in sensitive:
             told |= _answer(turn, bot)
-        if read_back or (bot and bot.asks in sensitive) or verdict.repeats in secret:
+        asked = bot is not None and bot.asks in sensitive
+        if read_back or asked or verdict.repeats in secret or not known.isdisjoint(_heard(turn)):
             secret.add(index)
             call.turns[index] = Turn(bot=None if read_back else bot, spoken=False)
             call.truth[index] = call.audio[index] = None
@@ -51,10 +55,24 @@ def without_secrets(
     return call, verdicts
 
 
+def _known_secrets(turns: list[Turn], sensitive: set[str | None]) -> set[str]:
+    """Words that are secret wherever they come: a caller may give a PIN before it is asked for."""
+    known: set[str] = set()
+    for turn in turns:
+        if bot := turn.bot:
+            known.update(*(_content(bot.values[s], turn) for s in bot.values if s in sensitive))
+            if bot.asks in sensitive:
+                known |= {w for w in _answer(turn, bot) if w.isdigit() and len(w) >= _LEAST_DIGITS}
+    return known
+
+
+def _heard(turn: Turn) -> set[str]:
+    return {word for one in worth_reading(turn.nbest) for word in _content(one.text, turn)}
+
+
 def _answer(turn: Turn, question: Prompt) -> set[str]:
     """The words that may be the secret: not the "PIN" of "my PIN is 4821"."""
-    heard = {word for one in worth_reading(turn.nbest) for word in _content(one.text, turn)}
-    return heard - _content(question.text, turn)
+    return _heard(turn) - _content(question.text, turn)
 
 
 def _content(text: str, turn: Turn) -> set[str]:
