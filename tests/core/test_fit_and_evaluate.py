@@ -58,6 +58,24 @@ def test_evaluate_sets_ours_beside_the_published_methods(log, tmp_path):
     assert f"{100 * ours:.1f}" in run("evaluate", log, "--values", values)
 
 
+def test_labels_need_not_be_in_the_case_of_the_known_values(log, tmp_path):
+    values = tmp_path / "values.json"
+    results = []
+    for case in str, str.upper:
+        values.write_text(json.dumps({s: [*map(case, v)] for s, v in known_values().items()}))
+        results.append(json.loads(run("evaluate", log, "--values", values, "--json"))["repair"])
+    assert results[0]["restated"] == results[1]["restated"] > 0
+    assert results[0]["methods"]["1-best"] == results[1]["methods"]["1-best"]
+
+
+@pytest.mark.parametrize(("repeats", "counts"), [([{"turn": 0}], "1 and 0"), ([], "0 and 1")])
+def test_evaluate_needs_both_kinds_of_label(tmp_path, repeats, counts):
+    turns = [{"text": "Leeds"}, {"text": "Leeds", "truth": {"repeats": repeats}}]
+    (tmp_path / "log").write_text(json.dumps({"id": "c", "turns": turns}))
+    with pytest.raises(InputError, match=counts):
+        run("evaluate", tmp_path / "log")
+
+
 def test_fit_learns_what_counts_as_a_repeat_for_this_bot(tmp_path):
     def call(number):
         town = ("Denver", "Dallas", "Leeds")[number % 3]

@@ -1,5 +1,6 @@
 """`sayagain evaluate`."""
 
+import sys
 from typing import Annotated
 
 from typer import Option
@@ -41,3 +42,5 @@ def evaluate(
         print(msgspec.json.encode({"detection": detection, "repair": repairs}).decode())
     else:
         print_evaluation(detection, repairs)
+    if known and not repairs:
+        print("Repair is not scored: no `truth.values` restates a known value.", file=sys.stderr)

@@ -23,6 +23,7 @@ def fit(
     from sayagain.model.examples import Corpus
     from sayagain.model.file import load_model
     from sayagain.model.fitting import adapt
+    from sayagain.report.summary import counted
     from sayagain.report.whole_file import refuse_overwriting, whole_file
 
     refuse_overwriting(output, (*logs, values))
@@ -32,12 +33,13 @@ def fit(
         result = adapt(base, Corpus(calls, known, copies=1))
         file.write(result.model.to_bytes())
     added = len(result.model.repeats.trees) - len(base.repeats.trees)
+    callers = {call.caller for call in calls}
     print(
-        f"Fitted on {len(calls):,} calls from {len({call.caller for call in calls}):,} callers: "
+        f"Fitted on {counted(len(calls), 'call')} from {counted(len(callers), 'caller')}: "
         + (f"recalibrated and added {added} trees." if added else "recalibrated only.")
     )
     print(
-        f"F1 went from {100 * result.f1_before:.1f} to {100 * result.f1_after:.1f}, with each "
-        "caller scored by trees that were not fitted on them."
+        f"F1 went from {100 * result.f1_before:.1f} to {100 * result.f1_after:.1f} on these calls"
+        + (", with each caller scored by trees that were not fitted on them." if added else ".")
     )
     print(f"Wrote {output}, with threshold {result.model.threshold:.2f}.")

@@ -39,9 +39,10 @@ def score_detection(calls: Sequence[Call], detector: Detector) -> Detection:
         (call.caller, y) for call in calls for _, y in metrics.labelled(call, detector.window)
     ]
     labels = np.array([label for _, label in scored], bool)
-    if not labels.any():
+    if labels.all() or not labels.any():
         raise InputError(
-            f"none of the {len(labels)} labelled turns is a repeat; `truth.repeats` marks them"
+            "scoring needs turns that `truth.repeats` labels as repeats, and labelled turns that "
+            f"are none; these logs have {labels.sum():,} and {(~labels).sum():,}"
         )
     names, callers = np.unique([caller for caller, _ in scored], return_inverse=True)
     pairs = score_pairs(calls, detector)

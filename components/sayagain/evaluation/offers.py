@@ -35,7 +35,7 @@ def score_offers(calls: Sequence[Call], detector: Detector) -> Repairs | None:
     """None unless the detector has known values and the labels say which were meant."""
     labelled = {slot for call in calls for t in call.truth if t for slot in t.values}
     slots = sorted(labelled & detector.vocabulary.values.keys())
-    known = {slot: set(detector.vocabulary.values[slot]) for slot in slots}
+    known = {slot: set(map(_folded, detector.vocabulary.values[slot])) for slot in slots}
     right: dict[str, list[bool]] = {}
     wrong: dict[str, int] = {}
     callers = []
@@ -49,12 +49,12 @@ def score_offers(calls: Sequence[Call], detector: Detector) -> Repairs | None:
                 t.values for t in call.truth[max(0, position - detector.window) : position] if t
             ]
             for slot in slots:
-                meant = truth.values.get(slot)
-                restated = meant in known[slot] and any(v.get(slot) == meant for v in before)
+                meant = _folded(truth.values.get(slot))
+                restated = meant in known[slot] and meant in (_folded(v.get(slot)) for v in before)
                 callers += [call.caller] * restated
                 for name, by_slot in offers.items():
                     offer = by_slot.get(slot)
-                    hit = offer is not None and offer.value == meant
+                    hit = offer is not None and _folded(offer.value) == meant
                     right.setdefault(name, []).extend([hit] * restated)
                     miss = offer is not None and not hit and offer.probability >= _CONFIDENT
                     wrong[name] = wrong.get(name, 0) + miss
@@ -70,6 +70,11 @@ def score_offers(calls: Sequence[Call], detector: Detector) -> Repairs | None:
         for name, hits in right.items()
     }
     return Repairs(len(callers), slots, methods)
+
+
+def _folded(value: str | None) -> str | None:
+    """Labels are typed apart from the list of values, often in another case."""
+    return value and value.strip().casefold()
 
 
 def _offers(call: Call, detector: Detector) -> Iterator[dict[str, Offers]]:
