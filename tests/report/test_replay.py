@@ -10,7 +10,7 @@ import pytest
 
 from sayagain.report.whole_file import whole_file
 from sayagain.testing.files import read_scripts
-from tests.logs.samples import broker_lines, misheard_call, smooth_call, write_lines
+from tests.logs.samples import broker_lines, events_of, misheard_call, smooth_call, write_lines
 
 COMMAND = [Path(sys.executable).with_name("sayagain"), "replay"]
 
@@ -175,3 +175,12 @@ def test_a_secret_is_hidden_where_the_caller_gives_it_unasked(sayagain, tmp_path
     assert sayagain("replay", log, "--csv", table, "--html", page).code == 0
     assert not re.search("rosebudsled|7359182", table.read_text() + page.read_text())
     assert '"Where to?","place","boston"' in table.read_text()
+
+
+def test_the_page_lists_every_session_of_one_big_tracker(sayagain, tmp_path):
+    padding = {"event": "action", "name": "action_listen", "metadata": {"note": "x" * 5_000}}
+    events = [e for n in range(200) for e in (*events_of(misheard_call(), 100.0 * n), padding)]
+    log = write_lines(tmp_path / "log", [{"sender_id": "ann", "events": events}])
+    assert sayagain("replay", log, "--html", tmp_path / "page.html").code == 0
+    shown = re.findall(r'{"log":{"id":"(.*?)"', (tmp_path / "page.html").read_text())
+    assert sorted(shown) == sorted(["ann", *(f"ann#{n}" for n in range(2, 201))])

@@ -76,3 +76,11 @@ def test_the_showcase_keeps_the_worst_and_a_sample_of_the_rest():
     kept = [-call.score.minus_repeats for call in showcase.calls()]
     assert kept[:20] == list(range(999, 979, -1))
     assert len(kept) == 40 and min(kept) < 300
+
+
+def test_the_showcase_holds_few_of_many_huge_calls():
+    showcase, huge = Showcase(40), Record("", 1, " " * 5_000_000)
+    for number in range(100):
+        showcase.offer(CallScore(-number, 1, f"c{number}", ""), RawCall("call", [huge]))
+    kept = [call.score.id for call in showcase.calls()]
+    assert len(kept) == 4 and kept[:2] == ["c99", "c98"]

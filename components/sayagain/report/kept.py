@@ -1,6 +1,8 @@
 """The calls that a replay holds on to, in bounded memory, to show or export at the end."""
 
 import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sayagain.logs.call import Call
@@ -39,29 +41,44 @@ class Showcase:
         self._offered = 0
 
     def offer(self, score: CallScore, raw: RawCall) -> None:
-        characters = sum(len(record.json) for record in raw.records)
-        self._held.append(KeptCall(score, self._offered, characters, raw))
-        self._held_characters += characters
-        self._offered += 1
-        if len(self._held) > self._size * _SLACK or self._held_characters > self._room * _SLACK:
+        """The sessions of one tracker come one after another. They share its raw form."""
+        last = self._held[-1] if self._held else None
+        if last and last.raw is raw:
+            characters, full = last.characters, False
+        else:
+            characters = sum(len(record.json) for record in raw.records)
+            self._held_characters += characters
+            full = self._held_characters > self._room * _SLACK
+        if full or len(self._held) > self._size * _SLACK:
             self._held = self.calls()
-            self._held_characters = sum(call.characters for call in self._held)
+            self._held_characters = sum(_sizes(self._held).values()) + characters
+        self._held.append(KeptCall(score, self._offered, characters, raw))
+        self._offered += 1
 
     def calls(self) -> list[KeptCall]:
         ranked = sorted(self._held)
-        worst = _first(ranked, (self._size + 1) // 2, self._room // 2)
-        room = self._room - sum(call.characters for call in worst)
-        others = sorted(ranked[len(worst) :], key=_lot)
-        return worst + sorted(_first(others, self._size - len(worst), room))
+        worst = _filled([], ranked, (self._size + 1) // 2, self._room // 2)
+        taken = {call.number for call in worst}
+        others = sorted((call for call in ranked if call.number not in taken), key=_lot)
+        return worst + sorted(_filled(worst, others, self._size - len(worst), self._room))
 
 
-def _first(calls: list[KeptCall], count: int, room: int) -> list[KeptCall]:
+def _sizes(calls: list[KeptCall]) -> dict[int, int]:
+    return {id(call.raw): call.characters for call in calls}
+
+
+def _filled(held: list[KeptCall], calls: list[KeptCall], count: int, room: int) -> list[KeptCall]:
+    """Those of the first `count` calls that there is room for beside the ones `held`."""
+    sizes = _sizes(held)
+    room -= sum(sizes.values())
     taken = []
     for call in calls[:count]:
-        if room <= 0:
-            break
+        if id(call.raw) not in sizes:
+            if room <= 0:
+                continue
+            sizes[id(call.raw)] = call.characters
+            room -= call.characters
         taken.append(call)
-        room -= call.characters
     return taken
 
 
@@ -69,7 +86,19 @@ def _lot(call: KeptCall) -> int:
     return zlib.crc32(f"{call.score.id} {call.number}".encode())
 
 
-def replay_again(call_id: str, raw: RawCall, settings: Settings) -> tuple[Call, list[Verdict]]:
-    """Doing a few calls twice costs less than sending every call's details between processes."""
-    replayed = settings.replay(raw, on_error=lambda already_reported: None)
-    return next((call, verdicts) for call, verdicts in replayed if call.id == call_id)
+def replay_again(
+    calls: Sequence[tuple[str, RawCall]], settings: Settings
+) -> Iterator[tuple[Call, list[Verdict]]]:
+    """Doing a few calls twice costs less than sending every call's details between processes.
+
+    A tracker is read once, however many of its sessions are wanted.
+    """
+    wanted: defaultdict[int, set[str]] = defaultdict(set)
+    for call_id, raw in calls:
+        wanted[id(raw)].add(call_id)
+    done: dict[tuple[int, str], tuple[Call, list[Verdict]]] = {}
+    for call_id, raw in calls:
+        if ids := wanted.pop(id(raw), None):
+            for call, verdicts in settings.replay(raw, lambda already_reported: None, only=ids):
+                done[id(raw), call.id] = call, verdicts
+        yield done.pop((id(raw), call_id))

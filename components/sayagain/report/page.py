@@ -42,8 +42,8 @@ def write_page(
     audio = _AudioBudget(_AUDIO_BYTES if settings.audio else 0)
 
     def blocks() -> Iterator[tuple[str, Markup]]:
-        for number, one in enumerate(kept):
-            call, verdicts = replay_again(one.score.id, one.raw, settings)
+        replayed = replay_again([(one.score.id, one.raw) for one in kept], settings)
+        for number, (call, verdicts) in enumerate(replayed):
             index.append(_index_entry(call, verdicts))
             details = {
                 "log": as_logged(call),

@@ -1,6 +1,6 @@
 """How a replay is set up, in a form that travels to worker processes."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -39,11 +39,13 @@ class Settings(Struct, frozen=True, kw_only=True):
     def load(self) -> None:
         self.detector().warm_up(self.conventions.language)
 
-    def replay(self, raw: RawCall, on_error: OnError) -> Iterator[tuple[Call, list[Verdict]]]:
-        """Each call in `raw` that has turns, with its verdicts."""
+    def replay(
+        self, raw: RawCall, on_error: OnError, only: Container[str] | None = None
+    ) -> Iterator[tuple[Call, list[Verdict]]]:
+        """Each call in `raw` that has turns, or `only` those with these ids, with its verdicts."""
         listen = listener(self.speech_model) if self.audio else None
         for call in decode(raw, listen, on_error, self.conventions):
-            if call.turns:
+            if call.turns and (only is None or call.id in only):
                 yield without_secrets(call, self._verdicts(call), self.conventions)
 
     def _verdicts(self, call: Call) -> list[Verdict]:
