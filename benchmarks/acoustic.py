@@ -19,7 +19,7 @@ from benchmarks.audio_turn import wav
 from benchmarks.lopes import total_repeats
 from sayagain import Detector, Turn
 from sayagain.logs.read import read_calls
-from sayagain.model.metrics import best_threshold
+from sayagain.model.metrics import best_threshold, f1
 from sayagain.speech.audio import read_audio
 from sayagain.speech.baselines import Baseline, Heard, sound_baselines
 from sayagain.speech.evidence import SOUND_FEATURES, compare
@@ -172,7 +172,7 @@ def main() -> None:
         cells = []
         for pairs, condition in tests.values():
             called, true = listener.scores(method, pairs, condition) >= threshold, labels(pairs)
-            cells.append(f"{200 * (called & true).sum() / (called.sum() + true.sum()):.1f}")
+            cells.append(f"{100 * f1(called, true):.1f}")
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
     spans = [

@@ -54,8 +54,7 @@ class Detector:
         self.threshold = fitted.threshold
         self.gray = gray or (min(_GRAY[0], self.threshold), max(_GRAY[1], self.threshold))
         self.window = window
-        self._trail = max(_TRAIL, 3 * max_attempts)
-        self.memory = self._trail + window
+        self.memory = turns_remembered(window, max_attempts)
         self._scores = fitted.scores
         self.vocabulary = Vocabulary(values or {}, self._scores)
         shift = log_odds(prior) - log_odds(fitted.repeat_rate) if prior else 0.0
@@ -151,13 +150,18 @@ class Detector:
         """The turn at `position` and the chain of turns that it repeats, newest first."""
         chain = [position]
         # Any further back, a live call would lack the turns to compare with.
-        while chain[-1] >= len(turns) - 1 - self._trail:
+        while chain[-1] >= len(turns) - 1 - (self.memory - self.window):
             links = self._linker.links(turns, chain[-1])
             nearest = next((link for link in links if link.probability >= self.threshold), None)
             if nearest is None:
                 break
             chain.append(chain[-1] - nearest.distance)
         return chain
+
+
+def turns_remembered(window: int, max_attempts: int) -> int:
+    """How many earlier turns can bear on a verdict."""
+    return max(_TRAIL, 3 * max_attempts) + window
 
 
 def _check(

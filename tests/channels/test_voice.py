@@ -55,14 +55,17 @@ def test_a_corrupt_clip_is_dropped_with_a_log_line(audio, cause):
     assert cause in rasa().log.read_text()
 
 
-@pytest.mark.parametrize("more", [{}, {"nbest": ["four five", "for five"]}])
-def test_a_secret_leaves_only_its_text(more):
+@pytest.mark.parametrize("channel", ["voice", "rest"])
+@pytest.mark.parametrize("text", ["four five", "/inform"])
+def test_a_secret_leaves_only_its_text(channel, text):
     call = new_call()
     say(call, "/pin")
-    say(call, "four five", {"audio": AUDIO, **more})
+    say(call, text, {"audio": AUDIO, "nbest": ["four five", "for five"]}, channel)
     event = user_events(call)[-1]
-    assert event["text"] == "four five"
-    assert not {"audio", "sound", "nbest"} & {*event["metadata"], *stored(call)}
+    assert event["text"] == text
+    kept = {*event["metadata"], *event["parse_data"].get("sayagain", ())}
+    assert not {"audio", "sound", "nbest"} & kept
+    assert "for five" not in json.dumps(rasa().events(call))
 
 
 @pytest.mark.parametrize(

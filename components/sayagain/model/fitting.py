@@ -16,7 +16,7 @@ from sayagain.model.confusions import fit_confusions
 from sayagain.model.examples import WINDOW, Corpus, Examples, repeat_examples, value_examples
 from sayagain.model.file import Model
 from sayagain.model.linking import Linker, log_odds
-from sayagain.model.metrics import best_threshold, labelled
+from sayagain.model.metrics import best_threshold, f1, labelled
 from sayagain.model.trees import DEPTH, Forest, Predictor
 from sayagain.repair import known
 
@@ -67,16 +67,12 @@ def adapt(base: Model, corpus: Corpus) -> Adapted:
     repeats, chances = _blend(forests, odds, pairs)
     # Skewed classes move the threshold and not the weights, so probabilities stay calibrated.
     # For calibrated probabilities the best threshold is half the best F1.
-    best_f1 = best_threshold(chances, _turn_labels(pairs), pairs.weights[pairs.starts])[1]
+    labels = _turn_labels(pairs)
+    best_f1 = best_threshold(chances, labels, pairs.weights[pairs.starts])[1]
     threshold = round(max(best_f1 / 2, 0.05), 3)
     model = replace(base, threshold=threshold, repeat_rate=_repeat_rate(pairs), repeats=repeats)
     before = np.maximum.reduceat(odds[0], pairs.starts) >= log_odds(base.threshold)
-    return Adapted(model, _f1(before, pairs), _f1(chances >= model.threshold, pairs))
-
-
-def _f1(called: NDArray[np.bool_], pairs: Examples) -> float:
-    labels = _turn_labels(pairs)
-    return float(2 * (called & labels).sum() / (called.sum() + labels.sum()))
+    return Adapted(model, f1(before, labels), f1(chances >= model.threshold, labels))
 
 
 def _count_repeats(corpora: Sequence[Corpus]) -> tuple[int, int]:

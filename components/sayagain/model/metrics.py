@@ -35,6 +35,10 @@ def labelled(call: Call, window: int) -> Iterator[tuple[int, bool]]:
             yield position, any(0 < position - repeat.turn <= window for repeat in truth.repeats)
 
 
+def f1(called: Labels, labels: Labels) -> float:
+    return float(2 * (called & labels).sum() / max(called.sum() + labels.sum(), 1))
+
+
 def sweep(
     scores: Floats, labels: Labels, weights: Floats | None = None
 ) -> tuple[Floats, Floats, Floats]:
@@ -51,8 +55,8 @@ def best_threshold(
 ) -> tuple[float, float]:
     """The threshold with the highest F1, and that F1."""
     thresholds, hits, alarms = sweep(scores, labels, weights)
-    f1 = 2 * hits / (hits + alarms + hits[-1])
-    return float(thresholds[f1.argmax()]), float(f1.max())
+    f1s = 2 * hits / (hits + alarms + hits[-1])
+    return float(thresholds[f1s.argmax()]), float(f1s.max())
 
 
 def best_average_recall(scores: Floats, labels: Labels) -> float:
@@ -77,7 +81,7 @@ def figures(
     _, all_hits, alarms = sweep(scores, labels)
     return Figures(
         threshold=threshold,
-        f1=float(2 * hits / max(called.sum() + labels.sum(), 1)),
+        f1=f1(called, labels),
         f1_interval=ratio_interval(2.0 * (called & labels), 1.0 * called + labels, callers),
         recall=float(hits / positives),
         precision=float(hits / max(called.sum(), 1)),

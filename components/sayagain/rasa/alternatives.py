@@ -14,7 +14,6 @@ from rasa.shared.nlu.training_data.message import Message
 
 from sayagain.errors import InputError
 from sayagain.logs.tracker import Reading, as_turn
-from sayagain.rasa.history import read_recent
 from sayagain.rasa.knowledge import Knowledge, load_knowledge
 from sayagain.rasa.settings import AlternativesOptions, read_options
 from sayagain.rasa.trouble import is_bare_answer
@@ -72,7 +71,7 @@ class Alternatives(GraphComponent):
             return {}
         knowledge, text = self._knowledge, message.get("text") or ""
         window = knowledge.options.window
-        reader = read_recent(tracker, knowledge.conventions, window)
+        reader = knowledge.history.read(tracker)
         prompt = reader.prompt()
         if not (prompt and _open_slots({prompt.asks, *prompt.values}, knowledge)):
             return {}

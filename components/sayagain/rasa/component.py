@@ -22,7 +22,7 @@ from sayagain.logs.stored import StoredTurn
 from sayagain.logs.tracker import VERDICT_KEY, CallReader, Reading, as_turn
 from sayagain.rasa import checks
 from sayagain.rasa.alternatives import RIVAL_WEIGHTS
-from sayagain.rasa.history import is_left_alone, read_recent
+from sayagain.rasa.history import is_left_alone
 from sayagain.rasa.knowledge import Knowledge, load_knowledge
 from sayagain.rasa.live_verdict import LiveVerdicts, shrink_verdict
 from sayagain.rasa.settings import DETECTOR, DetectorOptions, read_options
@@ -140,7 +140,7 @@ class RepetitionDetector(GraphComponent):
         # Rasa is about to log this very dict, so taking the audio out keeps it off the tracker.
         sounds = {field: metadata.pop(field) for field in SOUND_FIELDS if field in metadata}
         reading = _reading(message)
-        reader = read_recent(tracker, self.knowledge.conventions, self.detector.memory)
+        reader = self.knowledge.history.take(tracker)
         reader.close_reply()
         record = self._record(reader, reading, metadata, sounds)
         turn = as_turn(record, reading.text, None)
@@ -164,6 +164,8 @@ class RepetitionDetector(GraphComponent):
         except InputError as error:
             logger.warning("sayagain ignores this turn's recognition result: %s", error)
             record = reader.record(reading, None)
+        if record.private:
+            metadata.pop("nbest", None)
         if len(reading.text) > MAX_CHARACTERS:
             logger.warning("sayagain ignores text of over %d characters", MAX_CHARACTERS)
         if sounds and record.spoken and not record.private:

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from rasa.shared.core.constants import ACTION_TWO_STAGE_FALLBACK_NAME
-from rasa.shared.core.events import Event, SlotSet, UserUttered
+from rasa.shared.core.events import Event, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from sayagain.logs import stored
@@ -20,16 +20,39 @@ def read_recent(tracker: DialogueStateTracker, conventions: Conventions, turns: 
     fell back, which are the very ones that callers repeat.
     """
     events, first_index = _tail(tracker, turns)
-    set_later = {event.key for event in events if isinstance(event, SlotSet)}
+    records = [event.as_dict() for event in events]
+    set_later = {record["name"] for record in records if record["event"] == "slot"}
     held = {
         name: slot.value
         for name, slot in tracker.slots.items()
         if name not in set_later and slot.value != slot.initial_value
     }
     reader = CallReader(conventions, held, first_index)
-    for event in events:
-        reader.read(event.as_dict())
+    for record in records:
+        reader.read(record)
     return reader
+
+
+class SharedHistory:
+    """Reads a tracker once for all the components that one message passes through."""
+
+    def __init__(self, conventions: Conventions, turns: int) -> None:
+        self._conventions, self._turns = conventions, turns
+        self._latest: tuple[DialogueStateTracker, Event | None, CallReader] | None = None
+
+    def read(self, tracker: DialogueStateTracker) -> CallReader:
+        latest, newest = self._latest, tracker.events[-1] if tracker.events else None
+        if latest and latest[0] is tracker and latest[1] is newest:
+            return latest[2]
+        reader = read_recent(tracker, self._conventions, self._turns)
+        self._latest = tracker, newest, reader
+        return reader
+
+    def take(self, tracker: DialogueStateTracker) -> CallReader:
+        """For the last component, after which nothing of the call is held."""
+        reader = self.read(tracker)
+        self._latest = None
+        return reader
 
 
 def is_left_alone(tracker: DialogueStateTracker) -> bool:
@@ -51,7 +74,8 @@ def _tail(tracker: DialogueStateTracker, turns: int) -> tuple[list[Event], int]:
             break
         if len(heard) <= turns:
             events.append(event)
-        if isinstance(event, UserUttered) and not is_injected(event):
+        # Rasa's events are abstract classes, for which isinstance is slow.
+        if event.type_name == "user" and not is_injected(event):
             heard.add(event.message_id or id(event))
             # Stored turns know their number. Button turns after them have to be counted.
             if total is None and stored.KEY in event.parse_data:

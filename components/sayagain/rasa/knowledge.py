@@ -8,7 +8,9 @@ from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.core.domain import Domain
 
+from sayagain.detector import turns_remembered
 from sayagain.logs.conventions import Conventions
+from sayagain.rasa.history import SharedHistory
 from sayagain.rasa.settings import DETECTOR, DetectorOptions, find_node, read_options
 from sayagain.rasa.vocabulary import Vocabulary
 
@@ -21,6 +23,7 @@ class Knowledge:
     vocabulary: Vocabulary
     conventions: Conventions
     domain: Domain
+    history: SharedHistory
 
 
 _by_model: "WeakValueDictionary[str, Knowledge]" = WeakValueDictionary()
@@ -35,7 +38,8 @@ def load_knowledge(storage: ModelStorage, context: ExecutionContext) -> Knowledg
         options = read_options(node.config, DetectorOptions, DETECTOR)
         vocabulary = Vocabulary.load(storage, node.resource)
         conventions = options.conventions(vocabulary.language)
-        knowledge = Knowledge(options, vocabulary, conventions, _trained_domain(storage))
+        history = SharedHistory(conventions, turns_remembered(options.window, options.max_attempts))
+        knowledge = Knowledge(options, vocabulary, conventions, _trained_domain(storage), history)
         _by_model[context.model_id] = knowledge
     return knowledge
 

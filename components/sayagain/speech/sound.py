@@ -8,7 +8,7 @@ import struct
 import zlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -65,14 +65,14 @@ class Sound:
         header = _HEADER.pack(_VERSION, width, stride, count, phone_set, *lengths, level)
         return cls(header + kept + _entries(speech.posteriors, width, stride).tobytes())
 
-    @classmethod
-    def unpack(cls, packed: str) -> Sound:
+    @staticmethod
+    def unpack(packed: str) -> Sound:
         if not isinstance(packed, str) or len(packed) > MAX_PACKED_CHARACTERS:
             raise InputError(
                 f"a stored sound is text of at most {MAX_PACKED_CHARACTERS:,} characters"
             )
         try:
-            return cls(base64.b64decode(packed, validate=True))
+            return _unpacked(packed)
         except InputError:
             raise
         except (ValueError, struct.error) as error:
@@ -158,6 +158,12 @@ class Sound:
     @cached_property
     def _rows(self) -> NDArray[np.uint16]:
         return np.frombuffer(self.data, "<u2", offset=self._rows_start).reshape(-1, self._header[1])
+
+
+# A live call's last turns are read from its tracker again on every turn.
+@lru_cache(maxsize=1024)
+def _unpacked(packed: str) -> Sound:
+    return Sound(base64.b64decode(packed, validate=True))
 
 
 def _entries(posteriors: Floats, width: int, stride: int) -> NDArray[np.uint16]:

@@ -93,8 +93,7 @@ class VoiceInput(RestInput):
             message = UserMessage(
                 body.message, output, body.sender, input_channel=self.name(), metadata=body.metadata
             )
-            # The gateway has already left out whatever a sensitive answer must not carry.
-            await _replace_audio(agent, message, screened=True)
+            await _replace_audio(agent, message)
             await on_new_message(message)
             verdict = await verdict_on(agent, message.sender_id, message.message_id)
             return _json({"messages": output.messages, "verdict": verdict})
@@ -106,17 +105,14 @@ class VoiceInput(RestInput):
             raise Refusal(401, "the gateway's token is missing or wrong")
 
 
-async def _replace_audio(agent: Agent, message: UserMessage, screened: bool = False) -> None:
+async def _replace_audio(agent: Agent, message: UserMessage) -> None:
     """Puts a packed `sound` in place of audio or posteriors, before Rasa copies the metadata."""
     metadata = message.metadata or {}
     given = {field: metadata.pop(field) for field in SOUND_FIELDS if field in metadata}
     try:
-        if not screened and "nbest" in metadata and await _is_private(agent, message.sender_id):
-            del metadata["nbest"]
-            return
         component = RepetitionDetector.loaded(agent.model_id)
-        # The detector takes the sound out again, and drops that of a sensitive answer. Rasa does
-        # not run it on an `/intent` message.
+        # The detector takes the sound out again, and drops that of a sensitive answer. An
+        # `/intent` message was not spoken.
         if given and component and not (message.text or "").startswith("/"):
             sound = await asyncio.to_thread(sound_from, given, component.front_end)
             if sound:
@@ -125,10 +121,6 @@ async def _replace_audio(agent: Agent, message: UserMessage, screened: bool = Fa
         logger.warning("sayagain ignores this turn's sound: %s", error)
     except Exception:
         logger.exception("sayagain failed on this turn's sound, and the turn goes on without it")
-
-
-async def _is_private(agent: Agent, sender: str) -> bool:
-    return (await CallState.of(agent, sender)).private
 
 
 def _json(data: Any) -> HTTPResponse:
