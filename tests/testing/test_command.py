@@ -154,6 +154,15 @@ def test_an_action_that_raises_fails_the_test(run, hotel, tmp_path):
     assert "ZeroDivisionError" in output
 
 
+def test_a_component_that_raises_fails_its_call_alone(run_on_bus, tmp_path):
+    # Rasa's LogisticRegressionClassifier raises on an empty message.
+    silence = write_call(tmp_path, '- {heard: "", verdict: new}')
+    code, output = run_on_bus(silence, CONVERSATIONS / "trips.calls.yml")
+    assert code == 1
+    assert "ValueError: X has" in output and "3 passed, 1 failed" in output
+    assert "in the pipeline?" not in output
+
+
 def test_validators_run_in_an_action_server(run, hotel, tmp_path):
     port = free_port()
     command = [sys.executable, "-m", "rasa_sdk", "--actions", "actions", "--port", str(port)]

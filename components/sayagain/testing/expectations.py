@@ -16,6 +16,8 @@ _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 def differences(step: Step, outcome: Outcome) -> list[str]:
     found = [f"the bot logged an error: {error}" for error in outcome.errors]
+    if found and not outcome.events:  # The turn broke off, so all else would differ too.
+        return found
     for key, expected in step.given().items():
         if key in _CHECKS:
             found += _CHECKS[key](expected, outcome)

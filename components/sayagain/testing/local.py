@@ -4,12 +4,15 @@ import logging
 import sys
 from contextvars import ContextVar
 from pathlib import Path
+from traceback import format_exception
 
 from sayagain.errors import InputError
-from sayagain.rasa.bot import Bot
+from sayagain.rasa.bot import Bot, Reply
 from sayagain.repair.grammar import Grammar
 from sayagain.testing.message import Message
 from sayagain.testing.outcome import Outcome, next_grammar
+
+_SHOWN_FRAMES = 5
 
 
 class LocalBot:
@@ -27,7 +30,11 @@ class LocalBot:
     async def send(self, sender: str, message: Message) -> Outcome:
         errors: list[str] = []
         _errors.set(errors)
-        reply = await self._bot.say(sender, message.text, message.metadata)
+        try:
+            reply = await self._bot.say(sender, message.text, message.metadata)
+        except Exception as error:  # A component raised. A server would log it and say nothing.
+            errors.append("".join(format_exception(error, limit=-_SHOWN_FRAMES)))
+            reply = Reply([], [], {})
         return Outcome(reply.messages, reply.events, reply.slots, self._slot_names, tuple(errors))
 
     async def grammar(self, sender: str) -> Grammar:

@@ -107,6 +107,9 @@ def _malformed(path: Path, error: YAMLError) -> str:
     if mark := getattr(error, "problem_mark", None):
         problem = " ".join(filter(None, (getattr(error, key) for key in ("context", "problem"))))
         # The parser's own words do not point to the usual causes, which are hard to see.
-        advice = "Use plain spaces, not tabs or no-break spaces, and quote text that has `: ` in it"
+        advice = (
+            "Use plain spaces, not tabs or no-break spaces, "
+            "and quote text that has `: ` in it or begins with a sign such as * or {"
+        )
         return f"{path}:{mark.line + 1}: malformed YAML: {problem}. {advice}"
     return f"{path}: this is not plain UTF-8 text: {str(error).splitlines()[0]}"
