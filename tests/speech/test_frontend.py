@@ -164,3 +164,17 @@ def test_a_folder_without_a_usable_model_is_refused(tmp_path):
     (tmp_path / "model.onnx").write_text("not a model")
     with pytest.raises(InputError, match="not a speech model"):
         FrontEnd(tmp_path).warm_up()
+
+
+def test_a_model_is_found_by_its_hub_name(tmp_path, monkeypatch):
+    commit = "0" * 40
+    entry = tmp_path / "models--acme--bands"
+    for folder in "refs", f"snapshots/{commit}":
+        (entry / folder).mkdir(parents=True)
+    (entry / "refs/main").write_text(commit)
+    save_filter_bank(entry / "snapshots" / commit)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert FrontEnd("acme/bands").listen(CLIPS / "word.ogg").phone_set[0] == 8
+    with pytest.raises(InputError, match="neither a folder nor a model on the hub"):
+        FrontEnd("acme/absent").warm_up()
