@@ -222,3 +222,15 @@ def test_a_result_kept_as_text_may_begin_with_a_byte_order_mark(saved):
 @pytest.mark.parametrize("metadata", [{"<mrcp>": 5}, {"_mrcp": 5}, {"note": "{\ud83d"}])
 def test_odd_metadata_holds_no_result(metadata):
     assert (hypotheses(metadata), is_keypad(metadata)) == ((), False)
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"page": "<p>An interpretation<br>of dreams"},
+        {"customer": {"text": "a note", "segments": ["gold"]}},
+        {"sms": {"text": "a note", "segments": 2}},
+    ],
+)
+def test_a_bots_own_metadata_does_not_pass_for_a_result(own):
+    assert [one.text for one in hypotheses(own | {"call": {"asr": GOOGLE}})] == ["boston", "austin"]

@@ -5,6 +5,7 @@ underscores, because gateways rename them: jambonz turns Azure's `NBest` into `n
 """
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from statistics import fmean
@@ -23,6 +24,7 @@ NBest = list[Hypothesis]
 MAX_DEPTH = 6
 # Azure's `lexical` comes before its `display`: it is the words as spoken, in every entry.
 TEXT_KEYS = ("text", "transcript", "transcription", "lexical", "display", "displaytext")
+_INTERPRETATION = re.compile(r"[<:]interpretation[\s/>]")
 
 
 def hypotheses(metadata: Mapping[str, Any] | None) -> tuple[Hypothesis, ...]:
@@ -86,7 +88,7 @@ def _objects(root: Any) -> Iterator[Fields]:
 def _parsed(node: Any) -> Fields:
     if isinstance(node, str):
         opening = node[:64].lstrip("\ufeff \t\r\n")[:1]
-        if opening == "<" and "interpretation" in node:
+        if opening == "<" and _INTERPRETATION.search(node):
             return {_MRCP: mrcp.interpretations(node)}
         if opening == "{":
             with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
@@ -196,7 +198,8 @@ def _jambonz(vendor: Any, speech: Fields) -> NBest:
 
 
 def _segments(segments: Any, fields: Fields) -> NBest:
-    if isinstance(fields.get("text"), str):
+    # A bot's own `text` may stand beside `segments` too, such as those of a customer or an SMS.
+    if isinstance(fields.get("text"), str) and any(map(_fields, _items(segments))):
         return _single(fields["text"], _mean_of(segments, "avglogprob"))
     return _consecutive(segments)
 
