@@ -10,8 +10,8 @@ import requests
 import soundfile
 
 from sayagain.speech.audio import read_audio
-from tests.channels.live import clip, new_call, user_events
-from tests.gateway.running import gateway, replica
+from tests.channels.live import TOKEN, clip, new_call, rasa, user_events
+from tests.gateway.running import gateway, replica, serve
 
 OPENING = ("bus", "origin", "misheard")
 
@@ -122,6 +122,7 @@ WAV = encoded(np.zeros(8000), 8000, format="WAV")
         (b"\0" * 25_000_000, "audio/wav", 413, "24,000,000 bytes"),
         (b'{"text": "hel', "application/json", 400, "truncated"),
         (b'{"text": 7}', "application/json", 400, "$.text"),
+        (b'{"text": " "}', "application/json", 400, "blank"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -148,3 +149,28 @@ def test_without_a_token_only_loopback_names_are_served():
 def test_a_json_body_saved_on_windows():
     body = '{"text": "hello"}\r\n'.encode("utf-8-sig")
     assert gateway().post(new_call(), body, "application/json").json()["text"] == "hello"
+
+
+FAILS_ONCE = """
+import numpy
+from sayagain import Hypothesis
+
+class Hosted:
+    fails = True
+
+    def recognise(self, samples, grammar):
+        if self.fails and len(samples) > 16_000:
+            self.fails = False
+            raise TimeoutError("https://asr.example/?key=hunter2")
+        return [Hypothesis("hello", numpy.float32(-1.5))]
+"""
+
+
+def test_a_recogniser_that_raises_costs_one_turn_and_is_not_loaded_again(tmp_path):
+    (tmp_path / "ears.py").write_text(FAILS_ONCE)
+    options = "--rasa", rasa().url, "--rasa-token", TOKEN, "--recogniser", "ears:Hosted"
+    with serve(*options, folder=tmp_path) as gate:
+        failed, heard = (gate.post(new_call(), clip("bus")) for _ in range(2))
+    assert failed.status_code == 500
+    assert "TimeoutError" in failed.text and "hunter2" not in failed.text
+    assert heard.json()["nbest"] == [{"text": "hello", "score": -1.5}]

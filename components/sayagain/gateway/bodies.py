@@ -56,9 +56,12 @@ async def read_body(request: web.Request) -> bytes:
 
 def typed(body: bytes) -> Typed:
     try:
-        return msgspec.json.decode(body.removeprefix(BOM_UTF8), type=Typed)
+        turn = msgspec.json.decode(body.removeprefix(BOM_UTF8), type=Typed)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"the JSON body cannot be read: {error}") from None
+    if turn.text.isspace():
+        raise InputError("the text is blank")
+    return turn
 
 
 def samples(body: bytes, content_type: str) -> Floats:

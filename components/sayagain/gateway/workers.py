@@ -9,10 +9,13 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from queue import LifoQueue
 
+from msgspec.structs import replace
+
 from sayagain.errors import InputError
 from sayagain.gateway.context import Context
 from sayagain.gateway.ear import Ear, Heard, Models
 from sayagain.speech.spectra import Floats
+from sayagain.turn import Hypothesis
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +26,10 @@ _STUCK_SECONDS = 120
 
 class RecogniserError(Exception):
     """A worker died, hung or raised."""
+
+
+class _Lost(RecogniserError):
+    """The process is gone, and a new one may do better."""
 
 
 class Workers:
@@ -51,7 +58,7 @@ class Workers:
         worker = self._idle.get()
         try:
             return worker.hear(samples, context)
-        except RecogniserError as error:
+        except _Lost as error:
             logger.warning("%s; trying the turn once more in a new process", error)
             worker.start()
             return worker.hear(samples, context)
@@ -82,9 +89,11 @@ class _Worker:
             self._pipe.send((samples, context))
             if not self._pipe.poll(_STUCK_SECONDS):
                 self.stop()
-            heard: Heard = self._pipe.recv()
+            heard: Heard | str = self._pipe.recv()
         except (EOFError, OSError):
-            raise RecogniserError("the recogniser crashed or hung") from None
+            raise _Lost("the recogniser crashed or hung") from None
+        if isinstance(heard, str):
+            raise RecogniserError(heard)
         return heard
 
     def stop(self) -> None:
@@ -107,4 +116,19 @@ def _work(models: Models, pipe: Connection) -> None:
     with suppress(EOFError, BrokenPipeError):
         pipe.send(None)
         while True:
-            pipe.send(ear.hear(*pipe.recv()))
+            pipe.send(_answer(ear, *pipe.recv()))
+
+
+def _answer(ear: Ear, samples: Floats, context: Context) -> Heard | str:
+    """A recogniser that raises, as a hosted one may on any turn, need not be loaded again."""
+    try:
+        heard = ear.hear(samples, context)
+        # Engines score in numpy's types, which JSON has no form for.
+        nbest = [
+            Hypothesis(h.text, h.score if h.score is None else float(h.score)) for h in heard.nbest
+        ]
+    except Exception as error:
+        logger.exception("the recogniser raised")
+        # Its message may quote a service's address and key, so only the log gets that.
+        return f"the recogniser raised {type(error).__name__}; see the gateway's log"
+    return replace(heard, nbest=nbest)
