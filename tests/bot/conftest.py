@@ -46,6 +46,12 @@ def diner(tmp_path_factory):
     return Bot(train(installed("diner", tmp_path_factory.mktemp("bots"))))
 
 
+@pytest.fixture(scope="session")
+def pizza(tmp_path_factory):
+    folder = installed("pizza", tmp_path_factory.mktemp("bots"))
+    return Bot(train(folder), folder)
+
+
 @pytest.fixture(autouse=True)
 def no_swallowed_faults(request, caplog):
     """sayagain logs its own faults and lets the turn go on, which would hide them from a test."""

@@ -169,6 +169,15 @@ async def test_roles_and_intent_conditions_in_german(bahn):
     assert reply.actions == ["utter_gebucht"]
 
 
+async def test_a_second_city_in_the_same_breath_survives(bahn):
+    call = Call(bahn)
+    await call.say("eine Fahrkarte bitte", "von Homburg")
+    reply = await call.say("nein von Homburg nach Bremen | nein von Hamburg nach Bremen")
+    assert "Hamburg" in reply.text
+    reply = await call.say("ja")
+    assert [reply.slots.get(slot) for slot in ("start", "ziel")] == ["Hamburg", "Bremen"]
+
+
 async def test_a_correction_that_the_bots_own_mappings_take_is_left_to_them(bahn):
     reply = await Call(bahn).say("eine Fahrkarte bitte", "von Basel", "nein von Kassel")
     assert (reply.slots["start"], reply.actions) == ("Kassel", ["reise_form"])

@@ -8,11 +8,12 @@ import msgspec
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.slots import Slot
 
+from sayagain.logs.conventions import REPETITION_INTENT
 from sayagain.logs.stored import Move, Step
 from sayagain.logs.tracker import Exchange, as_text, refuses
 from sayagain.rasa.settings import DetectorOptions
-from sayagain.rasa.trouble import Offer, Refused, heard_for
-from sayagain.rasa.vocabulary import entity_for, find_slot, takes_words
+from sayagain.rasa.trouble import Offer, Refused, heard_for, is_bare_answer
+from sayagain.rasa.vocabulary import entity_for, find_slot, takes_words, word_mappings
 from sayagain.text.lexicon import answer
 from sayagain.text.words import words
 from sayagain.verdict import Verdict
@@ -63,7 +64,8 @@ class Situation:
             return None
         proposed = Offer(question.value, question.words)
         turn, reading = self.now.turn, self.now.reading
-        heard = heard_for(slot, reading, asked=False)
+        # An extractor that has never met "yes" or "no" may well tag it as a name.
+        heard = None if is_bare_answer(turn) else heard_for(slot, reading, asked=False)
         other = heard if heard and not self._same(heard.value, proposed.value) else None
         opening = answer(turn.text, turn.language) if turn.spoken else None
         if opening is None and reading.intent in self.options.affirm_intents:
@@ -96,6 +98,9 @@ class Situation:
         if slot is None or not takes_words(slot):
             return Decision("escalate") if stuck and self._gives_up() else None
         offer = msgspec.convert(self.output["offer"], Offer | None)
+        heard = heard_for(slot, self.now.reading, asked=False)
+        if _is_several(heard and heard.value) or _is_several(self.slots_before.get(slot.name)):
+            offer = None  # It is one value, and would take the place of a whole list.
         if slot.name == self._asks:
             return self._repair_answer(slot, offer, stuck)
         if self.slots_before.get(slot.name) is None:
@@ -144,6 +149,8 @@ class Situation:
         clear = replace if not heard else agreed and (replace or not self._answers_question())
         if offer and clear and not self._is_late(slot):
             return Decision("replace", slot.name, offer)
+        if heard and _is_several(self.slots_before[slot.name]) and not _is_several(heard.value):
+            return self._repair_failure(slot, None)  # There is no telling which one it replaces.
         if fresh and heard:
             return self._question(slot, offer or heard)
         if offer or stuck or (self.form and (heard or self._verdict.zone == "repeat")):
@@ -173,7 +180,15 @@ class Situation:
             return proposal
         # A validator that turns a value down says why, which helps more than asking again.
         validated = any(slot.name in p.rejected and not refuses(p.turn) for p in self.history[-1:])
-        return Decision("reask", slot.name) if self._can_ask(slot) and not validated else None
+        if validated:
+            return Decision("resume") if self._hides_value(slot) else None
+        return Decision("reask", slot.name) if self._can_ask(slot) else None
+
+    def _hides_value(self, slot: Slot) -> bool:
+        """Whether `repetition`, for which the bot has no rule, kept a value from a mapping."""
+        if REPETITION_INTENT in self.requests or slot.name in self.filled or not self.form:
+            return False
+        return self.output["stuck"] and heard_for(slot, self.now.reading, asked=True) is not None
 
     def _question(self, slot: Slot, offer: Offer, move: Move = "confirm") -> Decision | None:
         """Asks about a value, unless it or too many others have been asked about."""
@@ -203,11 +218,11 @@ class Situation:
         return bool(last and last.bot and last.bot.asks in (self._asks, slot.name, None))
 
     def _is_late(self, slot: Slot) -> bool:
-        """Whether the slot's form has been submitted, and the bot itself is not asking again."""
-        forms = [f for f in self.domain.form_names if slot.name in form_slots(self.domain, f)]
-        if not forms or self.form in forms or self.slots_before.get(slot.name) is None:
+        """Whether the time to fill the slot has passed, and the bot itself is not asking again."""
+        if self.slots_before.get(slot.name) is None or self._bot_asks() == slot.name:
             return False
-        return self._bot_asks() != slot.name
+        forms = [f for f in self.domain.form_names if slot.name in form_slots(self.domain, f)]
+        return self.form not in forms if forms else not _can_fill(slot, self.form)
 
     def _can_ask(self, slot: Slot) -> bool:
         return self._bot_asks() == slot.name or slot.name in form_slots(self.domain, self.form)
@@ -241,6 +256,18 @@ class Situation:
         return first == second or (bool(said) and said == words(as_text(second), language))
 
 
+def _is_several(value: Any) -> bool:
+    return isinstance(value, list) and len(value) > 1
+
+
+def _can_fill(slot: Slot, form: str | None) -> bool:
+    """Whether the conditions of some mapping let words fill the slot while this form runs."""
+    conditions = [mapping.get("conditions") for mapping in word_mappings(slot)]
+    return not all(conditions) or any(
+        condition.get("active_loop") == form for each in conditions for condition in each or ()
+    )
+
+
 def _went_wrong(past: Exchange) -> bool:
     stuck = past.verdict and past.verdict.get("stuck")
     return bool(past.fell_back or past.rejected or past.step or stuck or refuses(past.turn))
@@ -261,4 +288,13 @@ def last_question(exchanges: list[Exchange]) -> str | None:
 
 
 def form_slots(domain: Domain, form: str | None) -> list[str]:
-    return domain.required_slots_for_form(form) if form in domain.form_names else []
+    """The slots that a form lists, and those that their mappings show its validator to add."""
+    if form not in domain.form_names:
+        return []
+    added = [
+        slot.name
+        for slot in domain.slots
+        for mapping in slot.mappings
+        if {"active_loop": form, "requested_slot": slot.name} in (mapping.get("conditions") or ())
+    ]
+    return [*domain.required_slots_for_form(form), *added]

@@ -1,9 +1,11 @@
 """The message that the bot would have got, had the caller been heard right."""
 
+from typing import Any
+
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import UserUttered
 from rasa.shared.core.slot_mappings import SlotMapping
-from rasa.shared.core.slots import Slot
+from rasa.shared.core.slots import ListSlot, Slot
 
 from sayagain.logs import stored
 from sayagain.logs.conventions import FALLBACK_INTENT
@@ -11,7 +13,15 @@ from sayagain.logs.stored import Step, StoredTurn
 from sayagain.logs.tracker import Exchange, Reading
 from sayagain.rasa.decision import answered_turn, last_question
 from sayagain.rasa.knowledge import Knowledge
-from sayagain.rasa.vocabulary import entity_for, entity_mappings
+from sayagain.rasa.settings import DETECTOR
+from sayagain.rasa.trouble import is_bare_answer
+from sayagain.rasa.vocabulary import (
+    entities_for,
+    entity_for,
+    entity_mappings,
+    labels,
+    word_mappings,
+)
 
 # Rasa's fallback dialogue keeps a message with one of these intents instead of handing it on.
 UNCLEAR_INTENTS = (FALLBACK_INTENT, "out_of_scope")
@@ -28,17 +38,10 @@ def corrected(
     knowledge: Knowledge,
 ) -> Reading:
     """The step's value, as an answer that the slot's own mappings accept."""
-    attempt, latest = answered_turn(exchanges).reading, exchanges[-1].reading
-    mappings = entity_mappings(slot) or [m for m in slot.mappings if m["type"] != "from_intent"]
-    # Whatever else the caller said in the same breath still counts.
-    types = {mapping.get("entity") for mapping in mappings}
-    said = {entity["entity"]: entity for entity in (*attempt.entities, *latest.entities)}
-    entities = [{**e, "start": 0, "end": 0} for name, e in said.items() if name not in types]
-    entities = entities if entity_mappings(slot) else []
-    mapping = mappings[0]
+    mapping = word_mappings(slot)[0]
+    entities = []
     if mapping["type"] == "from_entity":
-        labels = {key: mapping[key] for key in ("entity", "role", "group") if mapping.get(key)}
-        entities.append({**labels, "value": step.value, "start": 0, "end": len(step.words)})
+        entities = _same_breath(slot, exchanges) + _entities(step, slot, mapping, exchanges)
     options = knowledge.options
     # Where the bot was not waiting for this slot, its stories expect the caller's own intent.
     answering = form is not None or last_question(exchanges) == slot.name
@@ -58,6 +61,34 @@ def corrected(
     ]
     fitting = (name for name in intents if name not in unfit and (name in required or not required))
     return Reading(step.words, next(fitting, None), entities)
+
+
+def _entities(
+    step: Step, slot: Slot, mapping: dict[str, Any], exchanges: list[Exchange]
+) -> list[dict[str, Any]]:
+    """The step's value as entities, with the fields that validators read from an extractor's."""
+    found = [entity for past in exchanges for entity in entities_for(slot, past.reading.entities)]
+    made = {"extractor": found[-1].get("extractor") if found else DETECTOR, "text": step.words}
+    several = isinstance(slot, ListSlot) and isinstance(step.value, list)
+    return [
+        next((entity for entity in reversed(found) if entity["value"] == value), made)
+        | {**dict(labels(mapping)), "value": value, "start": 0, "end": len(step.words)}
+        for value in (step.value if several else [step.value])
+    ]
+
+
+def _same_breath(slot: Slot, exchanges: list[Exchange]) -> list[dict[str, Any]]:
+    """What else the caller said in the attempt, or in reply to the policy. It still counts."""
+    own = {labels(mapping) for mapping in entity_mappings(slot)}
+    types = {mapping["entity"] for mapping in entity_mappings(slot)}
+    said: list[dict[str, Any]] = []
+    for past in answered_turn(exchanges), exchanges[-1]:
+        entities = [] if is_bare_answer(past.turn) else past.reading.entities
+        # Alone, a city in another role is the misheard value. Beside it, it is a second city.
+        beside = entity_for(slot, entities) is not None
+        new = [e for e in entities if labels(e) not in own and (beside or e["entity"] not in types)]
+        said = [e for e in said if labels(e) not in map(labels, new)] + new
+    return [{**entity, "start": 0, "end": 0} for entity in said]
 
 
 def user_event(reading: Reading, like: UserUttered) -> UserUttered:

@@ -176,6 +176,9 @@ class RepairPolicy(Policy):
         if slot and reopens and decision.move != "confirm_change":
             slots |= {slot: None} if held is not None else {}
             slots |= {REQUESTED_SLOT: slot}
+        elif situation.form and decision.move == "replace":
+            # Or else the form's open question would take the value for its own answer.
+            slots |= {REQUESTED_SLOT: slot}
         if slot and decision.move == "late" and self._options.on_late_correction:
             slots[slot] = step.value
         events = [UserUtteranceReverted(), *(SlotSet(*slot) for slot in slots.items())]

@@ -4,11 +4,11 @@ from collections import defaultdict
 from typing import Any
 
 from msgspec import Struct
-from rasa.shared.core.slots import Slot
+from rasa.shared.core.slots import ListSlot, Slot
 
 from sayagain.logs.conventions import FALLBACK_INTENT
 from sayagain.logs.tracker import Exchange, Reading, as_text
-from sayagain.rasa.vocabulary import Vocabulary, entity_for, entity_mappings, takes_text
+from sayagain.rasa.vocabulary import Vocabulary, entities_for, entity_mappings, takes_text
 from sayagain.text.phrase import phrase
 from sayagain.text.words import words
 from sayagain.turn import Turn
@@ -53,7 +53,14 @@ def is_bare_answer(turn: Turn) -> bool:
 
 def heard_for(slot: Slot, reading: Reading, asked: bool) -> Offer | None:
     """The value for a slot in the bot's own reading of a message."""
-    if entity := entity_for(slot, reading.entities):
+    found = entities_for(slot, reading.entities)
+    # Two extractors may each report the same mention.
+    values = list({repr(entity["value"]): entity["value"] for entity in found}.values())
+    if isinstance(slot, ListSlot) and len(values) > 1:
+        start, end = min(e.get("start", 0) for e in found), max(e.get("end", 0) for e in found)
+        return Offer(values, reading.text[start:end] or as_text(values))
+    if found:
+        entity = found[-1]
         value = entity["value"]
         said = reading.text[entity.get("start", 0) : entity.get("end", 0)]
         # The value's own spelling is better, unless it is a code or a synonym.

@@ -154,19 +154,37 @@ def entity_mappings(slot: Slot) -> list[dict[str, Any]]:
     return [mapping for mapping in slot.mappings if mapping["type"] == "from_entity"]
 
 
+def word_mappings(slot: Slot) -> list[dict[str, Any]]:
+    """The mappings that read the caller's words, those of entities first."""
+    return entity_mappings(slot) + _text_mappings(slot)
+
+
+def _text_mappings(slot: Slot) -> list[dict[str, Any]]:
+    return [mapping for mapping in slot.mappings if mapping["type"] in ("from_text", "custom")]
+
+
 def takes_words(slot: Slot) -> bool:
     """Whether the caller's own words fill the slot, as opposed to an intent such as yes or no."""
-    return slot.name not in BOOKKEEPING_SLOTS and (bool(entity_mappings(slot)) or takes_text(slot))
+    return slot.name not in BOOKKEEPING_SLOTS and bool(word_mappings(slot))
 
 
 def takes_text(slot: Slot) -> bool:
-    return any(mapping["type"] in ("from_text", "custom") for mapping in slot.mappings)
+    return bool(_text_mappings(slot))
 
 
 def entity_for(slot: Slot, entities: list[dict[str, Any]]) -> dict[str, Any] | None:
     """The entity with which Rasa would fill the slot if it were being asked for."""
+    return next(reversed(entities_for(slot, entities)), None)
+
+
+def entities_for(slot: Slot, entities: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """All that the slot's first fitting mapping accepts. Only a list slot keeps more than one."""
     for mapping in entity_mappings(slot):
-        for entity in reversed(entities):
-            if all(entity.get(key) == mapping.get(key) for key in ("entity", "role", "group")):
-                return entity
-    return None
+        if found := [entity for entity in entities if labels(entity) == labels(mapping)]:
+            return found
+    return []
+
+
+def labels(entity: dict[str, Any]) -> tuple[tuple[str, str], ...]:
+    """The type, role and group of an entity, or those that a mapping asks for."""
+    return tuple((key, entity[key]) for key in ("entity", "role", "group") if entity.get(key))
