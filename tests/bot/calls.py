@@ -17,10 +17,13 @@ _senders = (f"caller-{number}" for number in itertools.count())
 
 def installed(name: str, folder: Path) -> Path:
     """A copy of a stock bot, after `sayagain init`."""
-    shutil.copytree(BOTS / name, folder / name)
-    for file in plan_install(Project(folder / name)).changed:
-        file.save()
+    install(shutil.copytree(BOTS / name, folder / name))
     return folder / name
+
+
+def install(folder: Path) -> None:
+    for file in plan_install(Project(folder)).changed:
+        file.save()
 
 
 def configured(folder: Path, **options: dict | None) -> str:

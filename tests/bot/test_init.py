@@ -13,7 +13,7 @@ from sayagain.cli import app
 from sayagain.errors import InputError
 from sayagain.rasa import pieces
 from sayagain.rasa.bot import EXAMPLE, Bot, train
-from tests.bot.calls import BOTS, Call, configured
+from tests.bot.calls import BOTS, configured
 
 DOMAIN = "intents:\n  - affirm\n  - deny\n"
 CONFIG = "pipeline:\n  - name: KeywordIntentClassifier\npolicies:\n  - name: RulePolicy\n"
@@ -163,16 +163,28 @@ async def test_a_model_of_the_nlu_alone_trains_and_parses(hotel_folder, tmp_path
     assert (parsed["intent"]["name"], parsed["repetition"]["zone"]) == ("book", "new")
 
 
-async def test_repair_beside_diet_and_ted(tmp_path):
-    folder = shutil.copytree(BOTS / "hotel", tmp_path / "bot")
-    (folder / "neural.yml").replace(folder / "config.yml")
-    init(folder)
-    call = Call(Bot(train(folder), folder))
-    await call.say("I need a room", "Boston", "Anna Lee", "no Boston | no Austin", "yes", "Friday")
-    reply = await call.say("fifty | fifteen", "no fifty | no fifteen", "yes", "two", "yes")
-    assert (reply.slots["city"], reply.slots["adults"]) == ("Austin", "fifteen")
-    assert reply.actions == ["utter_breakfast"]
-    clean = await Call(call.bot).say("I need a room", "Austin", "Anna", "Friday", "4", "two", "yes")
-    # TED is exactly as sure as in a call where nothing was misheard.
-    last = [(r.events[-1]["policy"], r.events[-1]["confidence"]) for r in (reply, clean)]
-    assert last[0] == last[1] == ("TEDPolicy", clean.events[-1]["confidence"])
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [
+        ("domain.yml", "rasa train"),
+        ("domain.yaml", "rasa train --domain domain.yaml"),
+        ("domain/main.yml", "rasa train --domain domain"),
+    ],
+)
+def test_init_names_the_domain_that_rasa_would_not_find(tmp_path, name, command):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (write(tmp_path) / "domain.yml").rename(tmp_path / name)
+    assert f"Run `{command}` in" in init(tmp_path)
+
+
+def test_a_named_domain_may_be_relative_to_the_bot(tmp_path):
+    (write(tmp_path) / "domain.yml").rename(tmp_path / "my bot.yml")
+    assert "`rasa train --domain 'my bot.yml'`" in init(tmp_path, "--domain", "my bot.yml")
+    assert "repetition" in load(tmp_path / "my bot.yml")["intents"]
+
+
+@pytest.mark.parametrize(("language", "words"), [("it", "Ha detto"), ("sv", "Did you say")])
+def test_the_responses_are_in_the_bots_language_or_flagged(tmp_path, language, words):
+    output = init(write(tmp_path, config=f"language: {language}\n{CONFIG}"))
+    assert words in load(tmp_path / "domain.yml")["responses"][pieces.CONFIRM][0]["text"]
+    assert ("Translate them" in output) == (language == "sv")

@@ -21,7 +21,8 @@ def init(
     from sayagain.rasa.install import plan_install
     from sayagain.rasa.project import Project
 
-    plan = plan_install(Project(bot, domain))
+    project = Project(bot, domain)
+    plan = plan_install(project)
     for file in plan.changed:
         name = os.path.relpath(file.path, bot)
         before, after = file.original.splitlines(), file.text.splitlines()
@@ -38,4 +39,4 @@ def init(
     else:
         for file in plan.changed:
             file.save()
-        print("Done. Run `rasa train` next.")
+        print(f"Done. Run `{project.train_command}` in the bot's folder next.")

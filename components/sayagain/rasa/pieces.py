@@ -49,6 +49,14 @@ _WORDING = {
         "J'ai du mal à vous comprendre. Pouvez-vous l'épeler ou le dire autrement ?",
         "Désolé, c'est déjà enregistré, et je ne peux plus le modifier pendant cet appel.",
     ),
+    "it": (
+        "Mi scusi. Ha detto {repair_value}?",
+        "Mi scusi. Intendeva {repair_value} invece di {repair_old_value}?",
+        "Va bene, ho corretto in {repair_value}.",
+        "Mi scusi, non ho ancora capito.",
+        "Faccio fatica a capire. Può dirlo lettera per lettera, o con altre parole?",
+        "Mi dispiace, è già stato registrato e non posso modificarlo in questa chiamata.",
+    ),
     "pl": (
         "Przepraszam. Czy chodzi o {repair_value}?",
         "Przepraszam. Czy ma być {repair_value} zamiast {repair_old_value}?",

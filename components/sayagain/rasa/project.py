@@ -1,5 +1,7 @@
 """Where a bot's folder keeps its files, by Rasa's defaults. It needs no Rasa."""
 
+import os
+import shlex
 from pathlib import Path
 
 from sayagain.errors import InputError
@@ -9,10 +11,20 @@ class Project:
     def __init__(self, folder: Path, domain: Path | None = None) -> None:
         self.folder = folder
         self.config = _first(folder, "config.yml", "config.yaml")
+        if domain and (folder / domain).exists():  # As `rasa train` there would read it.
+            domain = folder / domain
         self.domain = domain or _first(folder, "domain.yml", "domain.yaml", "domain", "domains")
         self.data = folder / "data"
         if not self.domain.exists():
             raise InputError(f"{self.domain} does not exist")
+
+    @property
+    def train_command(self) -> str:
+        """Rasa looks for domain.yml alone, so any other domain has to be named."""
+        domain = os.path.relpath(self.domain, self.folder)
+        options = [] if domain == "domain.yml" else ["--domain", domain]
+        options += [] if self.config.name == "config.yml" else ["--config", self.config.name]
+        return shlex.join(["rasa", "train", *options])
 
     @property
     def domain_files(self) -> list[Path]:
