@@ -1,0 +1,87 @@
+"""The examples and option tables of docs/bot.md, read from the page itself."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import msgspec
+import pytest
+from ruamel.yaml import YAML
+
+from sayagain.rasa.bot import EXAMPLE, Bot
+from sayagain.rasa.settings import AlternativesOptions, DetectorOptions, PolicyOptions
+from tests.bot.calls import BOTS, Call
+
+PAGE = (EXAMPLE / "docs" / "bot.md").read_text("utf-8")
+# Unpacked, so that a new example fails here until it has a test.
+CONFIG, INIT, MESSAGE, *BENCHMARKS = re.findall(r"^```\w*\n(.*?)^```", PAGE, re.S | re.M)
+yaml = YAML(typ="safe")
+
+
+def table(heading, first_column):
+    """The cells of each row, in the first such table under a heading."""
+    section = PAGE.partition(f"# {heading}\n")[2].partition(f"| {first_column} |")[2]
+    rows = section.partition("\n\n")[0].splitlines()[2:]
+    return [row.strip("| ").split(" | ") for row in rows]
+
+
+async def test_the_commands_give_a_bot_with_the_lines_shown_that_repairs(tmp_path):
+    folder = shutil.copytree(BOTS / "diner", tmp_path / "path/to/bot")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "RASA_TELEMETRY_ENABLED": "false"}
+    subprocess.run(["sh", "-ec", INIT], cwd=tmp_path, env=environment, check=True)
+    shown, written = yaml.load(CONFIG), yaml.load(folder / "config.yml")
+    assert [written["pipeline"][0], written["pipeline"][-1]] == shown["pipeline"]
+    assert written["policies"][-1:] == shown["policies"]
+    call = Call(Bot(next((folder / "models").iterdir())))
+    assert "say moroccan?" in (await call.say("I am hungry", "more rock in", "more rocking")).text
+
+
+async def test_the_message_is_read_and_its_verdict_has_the_keys_listed(bus):
+    body, call = json.loads(MESSAGE), Call(bus)
+    await call.say("I need a bus", "Airport", "Museum")
+    await call.send(body["message"], body["metadata"])
+    await call.say("no")
+    reply = await call.send(body["message"], body["metadata"])
+    assert reply.text == "Sorry. Did you say seven p m?"
+    keys = [key.strip("`") for key, _ in table("Handling repeats yourself", "Key")]
+    assert len(keys) == 3 and all(reply.verdict[key] for key in keys)
+    assert list(reply.verdict["offer"]) == ["value", "words", "probability"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "kind"),
+    [
+        ("RepetitionDetector", DetectorOptions),
+        ("RepairPolicy", PolicyOptions),
+        ("Alternatives", AlternativesOptions),
+    ],
+)
+def test_every_option_is_listed_with_its_default(heading, kind):
+    listed = {}
+    for names, defaults, _ in table(heading, "Option"):
+        values = [yaml.load(value) for value in re.findall("`(.*?)`", defaults)]
+        for position, name in enumerate(re.findall("`(.*?)`", names)):
+            listed[name] = values[position] if values else None
+    assert set(listed) == set(kind.__struct_fields__)
+    assert msgspec.convert(listed, kind) == kind()
+
+
+@pytest.mark.parametrize("command", BENCHMARKS)
+def test_the_benchmarks_take_the_arguments_shown(command, monkeypatch, capsys):
+    """Running them takes corpora that are not in the repository."""
+    python, flag, module, *arguments = shlex.split(command)
+    assert (python, flag) == ("python", "-m")
+    # `--help` acts only once the arguments before it have been read.
+    monkeypatch.setattr(sys, "argv", [module, *arguments, "--help"])
+    with pytest.raises(SystemExit, match="0"):
+        import_module(module).main()
+    usage = capsys.readouterr().out
+    options = [argument for argument in arguments if argument.startswith("--")]
+    assert all(option in usage for option in options or ["corpora"])
