@@ -11,29 +11,37 @@ from sayagain.model.fitting import fit
 from sayagain.text.mishear import Mishearer
 from training.detector import open_calls, phrases
 from training.detector.synthetic import form_calls, near_misses
+from training.detector.takes import paired_takes
+from training.detector.voices import Voices
 
 # Each corpus's share of the weight, and its copies with evidence dropped.
-RECIPE = {"dstc2": (2.0, 2), "getgoing": (1.1, 8), "evi-en": (0.35, 1), "wuw2": (0.35, 0)}
+RECIPE = {"dstc2": (3.4, 2), "getgoing": (0.6, 8), "evi-en": (0.7, 1), "wuw2": (0.6, 0)}
 
 
 def corpora(folder: Path, without: list[str]) -> list[Corpus]:
-    found = []
-    for name, (share, copies) in RECIPE.items():
-        if name not in without:
-            calls = list(read_calls([folder / name / "train.jsonl.gz"]))
-            values = folder / name / "values.json"
-            found.append(
-                Corpus(calls, read_values(values) if values.exists() else {}, share, copies)
-            )
-    scores = fit_confusions(call for corpus in found for call in corpus.calls)
+    real = {name: _real(folder / name, *RECIPE[name]) for name in RECIPE if name not in without}
+    scores = fit_confusions(call for corpus in real.values() for call in corpus.calls)
     wares = open_calls.known_values()
     mishearer = Mishearer(scores, [value for values in wares.values() for value in values])
-    return [
-        *found,
+    voices, takes = Voices(folder / "speech/noise"), paired_takes(folder)
+    made = [
         Corpus(open_calls.open_calls(1000, mishearer), wares, share=0.1, copies=1),
-        Corpus(form_calls(1200), phrases.known_values(), share=0.25, copies=1),
+        Corpus(form_calls(1200, 0, mishearer), phrases.known_values(), share=0.3, copies=1),
         Corpus(near_misses(600), share=0.03, copies=1),
+        Corpus(voices.voiced(form_calls(300, 1, mishearer)), phrases.known_values(), 0.6, copies=3),
+        Corpus(takes, share=0.1, copies=0),
+        Corpus(voices.relayed(takes), share=0.2, copies=0),
     ]
+    if dstc2 := real.get("dstc2"):
+        made.append(Corpus(voices.voiced(dstc2.calls[::6]), dstc2.values, share=0.25, copies=3))
+    if getgoing := real.get("getgoing"):
+        made.append(Corpus(voices.relayed(getgoing.calls), share=1.0, copies=4))
+    return [*real.values(), *made]
+
+
+def _real(folder: Path, share: float, copies: int) -> Corpus:
+    calls, values = list(read_calls([folder / "train.jsonl.gz"])), folder / "values.json"
+    return Corpus(calls, read_values(values) if values.exists() else {}, share, copies)
 
 
 def main() -> None:

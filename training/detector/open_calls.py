@@ -116,7 +116,7 @@ def _call(name: str, mishearer: Mishearer, rng: Random) -> Call:
         contents.append(content)
         seconds = (0.35 + 0.055 * len(text)) * rng.lognormvariate(0, 0.25)
         turns.append(replace(Turn.heard(*line.hear(text), bot=prompt), seconds=seconds))
-        truth.append(Truth(values=values, repeats=repeats))
+        truth.append(Truth(text=text, values=values, repeats=repeats))
         if not content:
             break
 

@@ -73,7 +73,15 @@ WRAPPERS = ["{}"] * 8 + ["it's {}", "{} please", "um {}", "that would be {}", "I
 INSISTING = ["{}"] * 5 + ["I said {}", "{} please", "it's {}"]
 YES = ["yes", "yes", "yeah", "yes please", "that's right", "correct", "okay"]
 NO = ["no", "no", "no", "nope", "no that's wrong", "no no"]
-STEPS = ["next", "next", "continue", "okay", "yes", "go on", "next step", "repeat that"]
+STEPS = ["next", "next", "continue", "okay", "yes", "go on", "next step", "repeat that", "done"]
+GO_ON = [
+    *("Shall I go on?", "Anything else?", "Is that all right?", "Do you want to hear more?"),
+    *("Have you got that?", "Say next to go on.", "Tell me once you have noted it."),
+]
+ITEMS = [
+    *("", "", "Your reference is on its way.", "Please bring a photo card."),
+    *("Changes are free until the day before.", "The desk opens at eight."),
+]
 LOST = ["Sorry, I didn't get that.", "Could you say that again?", "I'm not sure I follow.", ""]
 
 

@@ -7,6 +7,7 @@ fifteen then fifty, or one changed digit, given as honest answers to different q
 from random import Random
 
 from sayagain.logs.call import Call, Repeat, Truth
+from sayagain.text.mishear import Mishearer
 from sayagain.turn import Prompt, Turn
 from sayagain.verdict import Kind
 from training.detector import phrases
@@ -29,7 +30,7 @@ class _Caller:
 
     def say(self, prompt: Prompt | None, *texts: str, truth: Truth | None = None) -> None:
         self.turns.append(Turn.heard(*texts, bot=prompt))
-        self.truth.append(truth or Truth())
+        self.truth.append(truth or Truth(text=texts[0]))
 
     def call(self, name: str) -> Call:
         return Call(
@@ -69,7 +70,7 @@ class _Caller:
             self.say(
                 prompt,
                 *(wrapper.format(value) for value in dict.fromkeys([heard, *listed])),
-                truth=Truth(values={slot: meant}, repeats=repeats),
+                truth=Truth(text=wrapper.format(meant), values={slot: meant}, repeats=repeats),
             )
             wrapper = rng.choice(phrases.INSISTING)
             if rng.random() < 0.08:
@@ -106,13 +107,25 @@ class _Caller:
         else:
             self.preamble = (f"{value}.", {slot: value})
 
-    def step_through(self) -> None:
-        """Answers that come again and again without being repeats."""
-        word = self.rng.choice(phrases.STEPS + phrases.YES + phrases.NO)
-        question = self.rng.choice(["Shall I go on?", "Anything else?", "Is that all right?"])
-        slot = self.rng.choice([None, "proceed"])
-        for _ in range(self.rng.randint(2, 3)):
-            self.say(self.prompt(slot, question), word)
+    def step_through(self, mishearer: Mishearer | None) -> None:
+        """Answers that come again and again without being repeats, however they are heard."""
+        rng = self.rng
+        said = rng.choice(phrases.STEPS + phrases.YES + phrases.NO)
+        questions, slot = rng.sample(phrases.GO_ON, 2), rng.choice([None, None, "proceed"])
+        garbled = [_garbled(said, mishearer, rng) for _ in range(2)] if mishearer else [said]
+        for _ in range(rng.randint(2, 5)):
+            self.preamble = (rng.choice(phrases.ITEMS), {})
+            heard = rng.choice(garbled) if rng.random() < 0.4 else said
+            self.say(self.prompt(slot, rng.choice(questions)), heard, truth=Truth(text=said))
+
+
+def _garbled(said: str, mishearer: Mishearer, rng: Random) -> str:
+    """One word taken for another, or with its start cut off by the line."""
+    words = said.split()
+    place = rng.randrange(len(words))
+    clipped = words[place][rng.randrange(len(words[place])) :]
+    words[place] = rng.choice([mishearer.word(words[place], rng) or clipped, clipped])
+    return " ".join(words)
 
 
 def near_misses(count: int, seed: int = 0) -> list[Call]:
@@ -123,16 +136,13 @@ def near_misses(count: int, seed: int = 0) -> list[Call]:
         first, other, *_ = phrases.confusable(rng.choice(["digits", "teen", "time"]), rng)
         same = rng.random() < 0.4
         caller.say(None, rng.choice(phrases.WRAPPERS).format(first))
-        caller.say(
-            None,
-            rng.choice(phrases.WRAPPERS).format(first if same else other),
-            truth=Truth(repeats=(Repeat(0),) * same),
-        )
+        second = rng.choice(phrases.WRAPPERS).format(first if same else other)
+        caller.say(None, second, truth=Truth(text=second, repeats=(Repeat(0),) * same))
         calls.append(caller.call(f"near-miss-{number}"))
     return calls
 
 
-def form_calls(count: int, seed: int = 0) -> list[Call]:
+def form_calls(count: int, seed: int = 0, mishearer: Mishearer | None = None) -> list[Call]:
     rng, calls = Random(seed), []
     for number in range(count):
         caller, form = _Caller(rng), rng.choice(phrases.FORMS)
@@ -142,6 +152,6 @@ def form_calls(count: int, seed: int = 0) -> list[Call]:
         for (slot, kind, question), following in zip(form, questions[1:], strict=True):
             caller.answer(slot, kind, question, following)
         if rng.random() < 0.4:
-            caller.step_through()
+            caller.step_through(mishearer)
         calls.append(caller.call(f"form-{number}"))
     return calls

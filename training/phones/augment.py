@@ -43,12 +43,18 @@ class Augmenter:
         rng = self._rng
         voice = rng.choice([0, 0, 1, 2]) % len(clip.voices)
         speed = round(rng.uniform(0.88, 1.14), 2)
-        samples = soxr.resample(clip.voices[voice].astype(np.float32), RATE * speed, RATE, "LQ")
-        samples = self._carried(self._coloured(samples, shouted=voice == 1))
+        samples = self.over_the_line(clip.voices[voice], speed, shouted=voice == 1)
         starts = self._uneven_pace(len(samples))
         features = self._features(windows(samples, 2)[starts // 2])
         origins = ((starts[::2] + starts[1::2]) / 2 * speed / HOP + rng.uniform(-0.5, 0.5)).round()
         return View(features, origins.astype(np.intp).clip(0, len(clip.labels) - 1))
+
+    def over_the_line(
+        self, voice: NDArray[np.int16] | Floats, speed: float, shouted: bool
+    ) -> Floats:
+        """The samples as some handset and line deliver them. `speed` also moves the formants."""
+        samples = soxr.resample(voice.astype(np.float32), RATE * speed, RATE, "LQ")
+        return self._carried(self._coloured(samples, shouted))
 
     def no_speech(self) -> Floats:
         """Features of what else a line carries: noise, tones, buzzes and clicks."""

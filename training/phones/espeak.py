@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from sayagain.speech.spectra import HOP, RATE
 from training.phones.inventory import PHONES, STATES, UNLABELLED, nearest_phones
 
+LANGUAGES = "en-us en-gb de nl sv pl cs fi hu tr pt ro el hi id sw es fr ru".split()  # noqa: SIM905
+VOICES = "m1 m2 m3 m4 m7 f1 f2 f3 f4 f5 klatt klatt2 klatt3 klatt4".split()  # noqa: SIM905
 _SYNCHRONOUS, _IPA_PHONEME_EVENTS, _PHONEME_EVENT, _UTF8 = 2, 3, 7, 1
 _SPEED, _PITCH, _PITCH_RANGE = 1, 3, 4
 _IPA_WITH_SPACES = 2 | ord(" ") << 8

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from sayagain.speech.spectra import BANDS
 from training.phones.inventory import PHONES, STATES
 
-WIDTH = 192
+WIDTH = 256
 # A short reach keeps the net from learning words, which would not carry to other languages.
 _DILATIONS = (1, 2, 3, 2, 1)
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from pocketsphinx import Decoder
 
 from sayagain.speech.spectra import HOP, RATE
-from training.phones.espeak import Espeak
+from training.phones.espeak import LANGUAGES, VOICES, Espeak
 from training.phones.inventory import PHONES, STATES, Clip
 from training.phones.pitch import periods, repitched
 from training.phones.sources import (
@@ -28,8 +28,6 @@ from training.phones.sources import (
 
 # Cut from all training speech, so that wuw2 measures words that the net has never heard.
 KEYWORDS = {"onword", "onward", "thinkengine", "voyager", "operator", "wildfire"}
-SYNTHETIC_LANGUAGES = "en-us en-gb de nl sv pl cs fi hu tr pt ro el hi id sw es fr ru".split()  # noqa: SIM905
-SYNTHETIC_VOICES = "m1 m2 m3 m4 m7 f1 f2 f3 f4 f5 klatt klatt2 klatt3 klatt4".split()  # noqa: SIM905
 SYNTHETIC_CLIPS = 1500
 _MARGIN = 15
 
@@ -124,7 +122,7 @@ def synthetic_clips(espeak: Espeak, words: list[str], rng: np.random.Generator) 
     """Dictionary words, most of them names, read by the spelling rules of many languages."""
     words = [word for word in words if not any(keyword in word for keyword in KEYWORDS)]
     for _ in range(SYNTHETIC_CLIPS):
-        espeak.use(f"{rng.choice(SYNTHETIC_LANGUAGES)}+{rng.choice(SYNTHETIC_VOICES)}")
+        espeak.use(f"{rng.choice(LANGUAGES)}+{rng.choice(VOICES)}")
         samples, labels = espeak.say(
             " ".join(words[index] for index in rng.integers(len(words), size=rng.integers(2, 6))),
             speed=int(rng.integers(110, 200)),

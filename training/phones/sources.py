@@ -42,22 +42,27 @@ def corpus_recordings(corpora: Path) -> Iterator[Recording]:
             yield recording
 
 
+def manifest(corpora: Path) -> Iterator[tuple[str, Recording]]:
+    """Each `speech` clip that may be trained on, with its speaker."""
+    with (corpora / "speech/manifest.tsv").open() as lines:
+        for row in csv.DictReader(lines, delimiter="\t"):
+            if not held_out(row["speaker"]):
+                source, path = row["path"].split("/")[0], corpora / "speech" / row["path"]
+                yield row["speaker"], Recording(source, path, words_of(row["text"]))
+
+
 def _all_corpus_recordings(corpora: Path) -> Iterator[Recording]:
-    with (corpora / "speech/manifest.tsv").open() as manifest:
-        rows = list(csv.DictReader(manifest, delimiter="\t"))
-    rows = [row for row in rows if not held_out(row["speaker"])]
+    listed = [recording for _, recording in manifest(corpora)]
     # The manifest is ordered by speaker; a stride spreads what is kept over all of them.
-    for row in (row for first in range(7) for row in rows[first::7]):
-        source = row["path"].split("/")[0]
-        yield Recording(source, corpora / "speech" / row["path"], words_of(row["text"]))
+    for first in range(7):
+        yield from listed[first::7]
     for name in ("getgoing", "wuw2"):
         with gzip.open(corpora / name / "train.jsonl.gz") as log:
             turns = [turn for line in log for turn in json.loads(line)["turns"]]
         for turn in {turn["audio"]: turn for turn in turns if "audio" in turn}.values():
+            # Some transcripts are a recogniser's. A wrong one still has nearly the right phones.
             words = words_of(turn["truth"].get("text", ""))
-            # These transcripts are a recogniser's: keep those on which two recognisers agree.
-            if "nbest" not in turn or words == words_of(turn["nbest"][0]["text"]):
-                yield Recording(name, corpora / name / turn["audio"], words)
+            yield Recording(name, corpora / name / turn["audio"], words)
 
 
 def prompt_recordings(share: Path, language: str) -> Iterator[Recording]:

@@ -12,23 +12,35 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
+from torch.utils.data import DataLoader, IterableDataset
 
 from sayagain.speech.models import SHIPPED_NET
 from training.phones.batches import Batch, batches
 from training.phones.export import export
-from training.phones.inventory import STATES
+from training.phones.inventory import STATES, Clip
 from training.phones.net import PhoneNet
 
 _MUON_RATE, _ADAM_RATE, _DECAY = 0.012, 0.003, 0.05
 _CONTRAST = 10
 # Frames this close in 10 ms steps are not asked to differ.
 _NEIGHBOURS = 8
+# Three times faster on a CPU that has it, and much slower on one that does not.
+_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+class Renderings(IterableDataset[Batch]):
+    def __init__(self, clips: list[Clip], noises: Path) -> None:
+        self._clips, self._noises = clips, noises
+
+    def __iter__(self) -> Iterator[Batch]:
+        return batches(self._clips, self._noises, np.random.default_rng(0))
 
 
 def losses(net: PhoneNet, batch: Batch) -> Tensor:
     """Name each frame's phone and its third, and tell its twin from every other frame."""
-    features, states, twins = map(torch.from_numpy, batch)
-    hidden = net.hidden(features)
+    features, states, twins = map(torch.as_tensor, batch)
+    with torch.autocast("cpu", enabled=_BFLOAT16):
+        hidden = net.hidden(features).float()
     logits = net.phones(hidden)
     # Twins are compared as turns will be: by the Bhattacharyya coefficient of the posteriors.
     roots = (logits.log_softmax(dim=1) / 2).exp()
@@ -44,12 +56,13 @@ def losses(net: PhoneNet, batch: Batch) -> Tensor:
 
 
 def orthogonalised(update: Tensor) -> Tensor:
-    """Muon's Newton-Schulz iteration (Jordan et al. 2024). torch's own needs fast bfloat16."""
+    """Muon's Newton-Schulz iteration (Jordan et al. 2024). torch's own takes no convolutions."""
     matrix = update.reshape(len(update), -1) / (update.norm() + 1e-9)
+    matrix = matrix.bfloat16() if _BFLOAT16 else matrix
     for _ in range(4):
         gram = matrix @ matrix.T
         matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.7750 * gram) @ matrix
-    return matrix.reshape(update.shape)
+    return matrix.float().reshape(update.shape)
 
 
 def train(net: PhoneNet, source: Iterator[Batch], progress: Iterable[float]) -> None:
@@ -79,13 +92,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("clips", type=Path)
-    parser.add_argument("--steps", type=int, default=3400)
+    parser.add_argument("--steps", type=int, default=30_000)
     parser.add_argument("--output", type=Path, default=SHIPPED_NET)
     arguments = parser.parse_args()
     torch.manual_seed(0)
+    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     clips = pickle.loads(arguments.clips.read_bytes())
-    source = batches(clips, arguments.corpora / "speech/noise", np.random.default_rng(0))
+    # A second process renders the next batches while this one learns.
+    renderings = Renderings(clips, arguments.corpora / "speech/noise")
+    source = iter(DataLoader(renderings, batch_size=None, num_workers=1))
     net = PhoneNet()
     train(net, source, np.linspace(0, 1, arguments.steps, endpoint=False))
     export(net, arguments.output)

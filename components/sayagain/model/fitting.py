@@ -1,5 +1,6 @@
 """Fitting a model: boosted trees, calibrated on callers that they were not fitted on."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -24,24 +25,39 @@ _FOLDS = 3
 _FEWEST_OF_EACH = 10
 # With fewer repeats than this, new trees would learn the callers by heart.
 _FEWEST_FOR_TREES = 150
-_REPEAT_TREES, _VALUE_TREES, _ADDED_TREES = 200, 130, 80
+# Forests that each lack some features are averaged, so that none of those is relied on alone.
+_BAGS, _BAG_SHARE = 3, 0.8
 
 Odds = NDArray[np.float64]
+
+
+class _Growth(NamedTuple):
+    trees: int
+    rate: float = 0.12
+    smallest_leaf: int = 100
+    penalty: float = 50
+
+
+_REPEAT_TREES = _Growth(200, rate=0.15, smallest_leaf=50, penalty=15)
+_VALUE_TREES, _ADDED_TREES = _Growth(130), _Growth(80)
 
 
 def fit(corpora: Sequence[Corpus]) -> Model:
     """A model from nothing. At least one corpus must have known values and `truth.values`."""
     scores = fit_confusions(call for corpus in corpora for call in corpus.calls).round(2)
     pairs = _enough(repeat_examples(corpora, scores), corpora)
-    forest, held_out = _boost(pairs, features.FEATURES, _REPEAT_TREES)
-    repeats, _ = _blend([forest], [held_out], pairs)
+    rng = np.random.default_rng(0)
+    bags = [_some_features(rng) for _ in range(_BAGS)]
+    forests, held_out = zip(*(_boost(pairs, bag, _REPEAT_TREES) for bag in bags), strict=True)
+    mean = Forest.weighted_sum(list(forests), [1 / _BAGS] * _BAGS, 0)
+    repeats, _ = _blend([mean], [np.mean(held_out, axis=0)], pairs)
     candidates = value_examples(corpora, scores, Linker(repeats, scores, WINDOW))
     if candidates is None:
         raise InputError("no corpus has both known values and turns labelled with their values")
     values = _trees(candidates, known.FEATURES, _VALUE_TREES, np.arange(len(candidates.labels)))
     return Model(
-        # Bots differ too much for any tuned threshold to carry over.
-        threshold=0.5,
+        # Half of a typical F1, as in `adapt`. Bots differ too much to tune it any finer.
+        threshold=0.45,
         repeat_rate=_repeat_rate(pairs),
         phone_scores=scores.astype(float).round(2).tolist(),
         repeats=repeats,
@@ -62,7 +78,7 @@ def adapt(base: Model, corpus: Corpus) -> Adapted:
     forests, odds = [base.repeats], [Predictor(base.repeats, features.COLUMNS).table(pairs.rows)]
     repeating_callers = np.unique(pairs.callers[pairs.labels])
     if _count_repeats([corpus])[0] >= _FEWEST_FOR_TREES and len(repeating_callers) >= 2 * _FOLDS:
-        forest, held_out = _boost(pairs, features.FEATURES, _ADDED_TREES)
+        forest, held_out = _boost(pairs, features.COLUMNS, _ADDED_TREES)
         forests, odds = [*forests, forest], [*odds, held_out]
     repeats, chances = _blend(forests, odds, pairs)
     # Skewed classes move the threshold and not the weights, so probabilities stay calibrated.
@@ -73,6 +89,11 @@ def adapt(base: Model, corpus: Corpus) -> Adapted:
     model = replace(base, threshold=threshold, repeat_rate=_repeat_rate(pairs), repeats=repeats)
     before = np.maximum.reduceat(odds[0], pairs.starts) >= log_odds(base.threshold)
     return Adapted(model, f1(before, labels), f1(chances >= model.threshold, labels))
+
+
+def _some_features(rng: np.random.Generator) -> list[str]:
+    count = len(features.COLUMNS)
+    return [features.COLUMNS[n] for n in np.sort(rng.permutation(count)[: int(_BAG_SHARE * count)])]
 
 
 def _count_repeats(corpora: Sequence[Corpus]) -> tuple[int, int]:
@@ -93,18 +114,18 @@ def _enough(pairs: Examples | None, corpora: Sequence[Corpus]) -> Examples:
 
 
 def _trees(
-    examples: Examples, directions: dict[str, int], count: int, rows: NDArray[np.int64]
+    examples: Examples, directions: dict[str, int], growth: _Growth, rows: NDArray[np.int64]
 ) -> Forest:
     # scikit-learn cannot bin a column that is missing throughout.
     table = examples.rows[rows]
     table[:, np.isnan(table).all(axis=0)] = 0
     booster = HistGradientBoostingClassifier(
-        max_iter=count,
-        learning_rate=0.12,
+        max_iter=growth.trees,
+        learning_rate=growth.rate,
         max_depth=DEPTH,
         max_leaf_nodes=None,
-        min_samples_leaf=100,
-        l2_regularization=50,
+        min_samples_leaf=growth.smallest_leaf,
+        l2_regularization=growth.penalty,
         max_bins=63,
         monotonic_cst=list(directions.values()),
         early_stopping=False,
@@ -113,13 +134,16 @@ def _trees(
     return Forest.from_sklearn(booster, list(directions))
 
 
-def _boost(examples: Examples, directions: dict[str, int], count: int) -> tuple[Forest, Odds]:
+def _boost(pairs: Examples, names: Sequence[str], growth: _Growth) -> tuple[Forest, Odds]:
     """Trees fitted on all rows, and each row's log odds from trees that never saw its caller."""
+    directions = {name: features.FEATURES[name] for name in names}
+    columns = [features.COLUMNS.index(name) for name in names]
+    examples = dataclasses.replace(pairs, rows=pairs.rows.take(columns, axis=1))
     held_out = np.empty(len(examples.labels))
     for seen, unseen in GroupKFold(_FOLDS).split(held_out, groups=examples.callers):
-        forest = _trees(examples, directions, count, seen)
+        forest = _trees(examples, directions, growth, seen)
         held_out[unseen] = Predictor(forest, tuple(directions)).table(examples.rows[unseen])
-    return _trees(examples, directions, count, np.arange(len(held_out))), held_out
+    return _trees(examples, directions, growth, np.arange(len(held_out))), held_out
 
 
 def _blend(forests: list[Forest], odds: list[Odds], pairs: Examples) -> tuple[Forest, Odds]:

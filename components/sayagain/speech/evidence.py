@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sayagain.align.frames import align
+from sayagain.align.frames import Floats, align
 from sayagain.speech.posteriors import FRAME_RATE
 from sayagain.speech.sound import Sound
 from sayagain.verdict import Span
@@ -19,10 +19,16 @@ SOUND_FEATURES = {
     "sound_contained": 1,  # how well all of the shorter turn is found in the longer
     "sound_whole": 1,  # the same, discounted for what the longer turn has besides
     "sound_similarity": 1,  # mean agreement along the match
+    "sound_weakest": 1,  # Kitaoka's local score: the worst stretch of the shorter turn
+    "sound_ending": 1,  # agreement at its end, where "fifteen" parts from "fifty"
+    "sound_relative": 1,  # agreement, against that of each turn's frames with their neighbours
+    "sound_clarity": 0,  # how sure the front end is of the less clear turn's phones
     "sound_seconds": 1,  # length of the match
     "sound_of_earlier": 0,  # share of each turn's speech that is in the match
     "sound_of_later": 0,
     "sound_shorter_seconds": 0,  # speech in the shorter turn: "yes" is brief
+    "sound_longer_seconds": 0,
+    "sound_unmatched": 0,  # seconds of the later turn that are not in the match
     "sound_lengthening": 0,  # Lopes's cues of hyperarticulation: log ratio of the spans,
     "sound_louder": 0,  # rise in level in dB,
     "sound_pauses": 0,  # and rise in the share of pauses
@@ -31,6 +37,8 @@ SOUND_FEATURES = {
 # Frames that agree less than this count against a match.
 TOLL = 0.4
 BEND = 0.1
+# About one phone, in frames.
+_STRETCH = 5
 
 
 class SoundMatch(NamedTuple):
@@ -62,17 +70,25 @@ def compare(earlier: Sound, later: Sound) -> SoundMatch:
     in_earlier, in_later = (part.columns, part.rows) if swapped else (part.rows, part.columns)
     earlier_span, span = _span(earlier, in_earlier), _span(later, in_later)
     perfect_frames = part.score / (1 - toll)
+    similarity = float(part.similarity.sum()) / len(part.rows)
+    stretches = np.convolve(contained.similarity, np.full(_STRETCH, 1 / _STRETCH), "valid")
     features = (
         perfect_frames / FRAME_RATE,
         perfect_frames / len(a),
         perfect_frames / math.sqrt(FRAME_RATE * len(a)),
         contained.score / len(a),
         contained.score / len(a) * _extent(contained.columns) / len(b),
-        float(part.similarity.sum()) / len(part.rows),
+        similarity,
+        float(stretches.min()),
+        float(stretches[-1]),
+        similarity / math.sqrt(_steadiness(a) * _steadiness(b)),
+        min(_clarity(a), _clarity(b)),
         len(part.rows) / FRAME_RATE,
         _extent(in_earlier) / len(earlier.frames),
         _extent(in_later) / len(later.frames),
         len(a) / FRAME_RATE,
+        len(b) / FRAME_RATE,
+        (len(later.frames) - _extent(in_later)) / FRAME_RATE,
         math.log((span[1] - span[0]) / (earlier_span[1] - earlier_span[0])),
         later.level - earlier.level,
         _pause_share(later) - _pause_share(earlier),
@@ -88,6 +104,14 @@ def warm_up() -> None:
     """Compile the kernel, or load it from disk."""
     frames = np.ones((2, 2), np.float32)
     align(frames, frames, TOLL)
+
+
+def _steadiness(frames: Floats) -> float:
+    return max(float(np.vdot(frames[1:], frames[:-1])) / len(frames), 0.1)
+
+
+def _clarity(frames: Floats) -> float:
+    return float(frames.max(axis=1).mean())
 
 
 def _extent(path: NDArray[np.int64]) -> int:
