@@ -15,11 +15,11 @@ from rasa.shared.core.events import ActionExecuted, BotUttered, UserUttered
 
 from sayagain import Detector, Turn
 from sayagain.limits import MAX_STORED_BYTES
-from sayagain.logs.tracker import calls
 from sayagain.rasa import RepetitionDetector
 from sayagain.rasa.bot import EXAMPLE, Bot, train
 from sayagain.rasa.live_detector import LiveDetector
 from tests.bot.calls import Call, configured
+from tests.bot.test_tracker import calls
 
 TO_TIME = ("I need a bus", "Airport", "Museum")
 REFUSED = (*TO_TIME, "eleven p m | seven p m", "no")

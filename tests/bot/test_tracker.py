@@ -5,7 +5,11 @@ import pytest
 from sayagain import Hypothesis, Prompt
 from sayagain.errors import InputError
 from sayagain.logs.conventions import Conventions
-from sayagain.logs.tracker import calls, exchanges
+from sayagain.logs.tracker import exchanges
+
+
+def calls(events, *conventions):
+    return [[exchange.turn for exchange in call] for call in exchanges(events, *conventions)]
 
 
 def user(text, intent="inform", **more):
@@ -97,3 +101,15 @@ def test_format_1_stays_readable():
 def test_a_bad_event_is_named(event, message):
     with pytest.raises(InputError, match=f"event 1.*{message}"):
         calls([user("hello"), event])
+
+
+@pytest.mark.parametrize(
+    "name", ["mot_de_passe", "contraseña", "Kartennummer", "numeroDeTarjeta", "hasło", "lösenord"]
+)
+def test_a_secret_is_known_by_its_name_in_other_languages(name):
+    assert Conventions().is_sensitive(name)
+
+
+@pytest.mark.parametrize("name", ["passeport", "palabra_clave", "carte", "numero_de_telefono"])
+def test_a_name_that_is_merely_near_a_secrets_is_open(name):
+    assert not Conventions().is_sensitive(name)

@@ -2,6 +2,7 @@
 
 import re
 
+from anyascii import anyascii
 from msgspec import Struct
 
 FALLBACK_INTENT = "nlu_fallback"
@@ -27,7 +28,11 @@ _NAME_PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SECRET = re.compile(
     r"\b(m?pin ?(code|number)?|pass ?(word|wort|code|phrase)|passwd|pwd|secret|otp|cvv|cvc|ssn"
     r"|iban|social security|(security|verification|access|auth) ?(code|answer)"
-    r"|(card|cc) ?(number|num|no|nr|digits|code|expiry)|(credit|debit) ?card)s?\b|^card$"
+    r"|(card|cc) ?(number|num|no|nr|digits|code|expiry)|(credit|debit) ?card"
+    # The same in the other languages that have word lists.
+    r"|kennwort|geheimzahl|(kredit)?karten ?(nummer|nr)|kreditkarte|contrasena|mot ?de ?passe|senha"
+    r"|wachtwoord|haslo|losenord|(kaart|kort)nummer|numer karty|ansho ?bango"
+    r"|(numero|num) (de |di |do )?(tarjeta|carte|carta|cartao))s?\b|^(card|clave)$"
 )
 
 
@@ -42,5 +47,5 @@ class Conventions(Struct, frozen=True, kw_only=True):
     def is_sensitive(self, slot: str | None) -> bool:
         if slot is None or slot in self.open_slots:
             return False
-        name = " ".join(_NAME_PARTS.findall(slot)).lower()
+        name = " ".join(_NAME_PARTS.findall(anyascii(slot))).lower()
         return slot in self.sensitive_slots or bool(_SECRET.search(name))

@@ -65,14 +65,10 @@ class Exchange(Struct, kw_only=True):
         return self.step if self.step and self.step.move in ("confirm", "confirm_change") else None
 
 
-def calls(events: Iterable[Event], conventions: Conventions = _DEFAULTS) -> list[list[Turn]]:
-    """The turns of each call in one sender's events. A new session or a restart begins a call."""
-    return [[exchange.turn for exchange in call] for call in exchanges(events, conventions)]
-
-
 def exchanges(
     events: Iterable[Event], conventions: Conventions = _DEFAULTS
 ) -> list[list[Exchange]]:
+    """Each call in one sender's events. A new session or a restart begins a call."""
     readers = [CallReader(conventions)]
     for position, event in enumerate(events):
         try:

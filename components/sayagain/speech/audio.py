@@ -40,7 +40,7 @@ def read_audio(audio: bytes | Path, rate: int = RATE, encoding: str | None = Non
         # soundfile raises TypeError for a file that is named .raw.
         raise InputError(
             f"{name} is damaged, or is not WAV, FLAC, Ogg or MP3. "
-            "Raw µ-law needs the suffix .ulaw, or the encoding 'mulaw'"
+            "Raw µ-law needs the suffix .ulaw, the encoding 'mulaw' or the type audio/basic"
         ) from error
 
 

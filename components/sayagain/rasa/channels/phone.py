@@ -17,6 +17,7 @@ from sayagain.errors import InputError
 from sayagain.limits import KEPT_HYPOTHESES
 from sayagain.rasa.channels.http import OnMessage, Refusal, ready_agent, refusing
 from sayagain.rasa.channels.state import CallState
+from sayagain.rasa.component import RepetitionDetector
 from sayagain.repair.grammar import Grammar
 from sayagain.vendors.results import hypotheses
 
@@ -145,7 +146,9 @@ class PhoneInput(InputChannel):
         if hook.digits:
             text, metadata = hook.digits, {"keypad": True}
         elif hook.text:
-            private = (await CallState.of(agent, hook.call)).private
+            # The detector drops a secret's hypotheses itself, which spares fetching the tracker.
+            screened = RepetitionDetector.loaded(agent.model_id) is not None
+            private = not screened and (await CallState.of(agent, hook.call)).private
             text, metadata = hook.text, {} if private else _evidence(hook.result)
         else:
             text, metadata = self.options.initial_message, hook.parties
