@@ -19,7 +19,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sayagain.detector import Detector
-from sayagain.gateway.by_sound import repeat_by_sound
 from sayagain.gateway.recogniser import RATE
 from sayagain.gateway.sphinx import Sphinx
 from sayagain.repair.grammar import choose
@@ -105,18 +104,10 @@ def trials(
 
 
 def probabilities(takes: list[Take], pairs: list[tuple[int, int]]) -> NDArray[np.float64]:
-    """For each trial, the gateway's probability of a repeat, and that of the detector alone."""
+    """For each trial, the probability of a repeat by sound alone."""
     front_end, detector = FrontEnd(), Detector(prior=PRIOR)
-    sounds = [front_end.hear(take.samples, RATE) for take in takes]
-    return np.array(
-        [
-            (
-                repeat_by_sound(detector, sounds[b], [sounds[a]], PRIOR)[0],
-                detector.detect(Turn(sound=sounds[b]), [Turn(sound=sounds[a])]).probability,
-            )
-            for a, b in pairs
-        ]
-    )
+    turns = [Turn(sound=front_end.hear(take.samples, RATE)) for take in takes]
+    return np.array([detector.detect(turns[b], [turns[a]]).probability for a, b in pairs])
 
 
 def report(
@@ -158,22 +149,21 @@ def main() -> None:
         takes, values
     )
     pairs = trials(takes, results, rng)
-    chance, detector_alone = probabilities(takes, pairs).T
+    chance = probabilities(takes, pairs)
     correction = np.array([takes[a].word == takes[b].word for a, b in pairs])
     alone = np.array([results[b].right_alone for _, b in pairs])
     with_both = np.array([results[b].right_with_both for _, b in pairs])
 
-    def detected(chance: NDArray[np.float64], low: float, high: float) -> NDArray[np.bool_]:
+    def detected(low: float, high: float) -> NDArray[np.bool_]:
         gray = (low <= chance) & (chance < high)
         return np.where(gray, with_both, alone & ((chance >= high) == correction))
 
     methods = {
         "Without detection": with_both,
         "Ideal detection": alone,
-        "Real detection": detected(chance, 0.5, 0.5),
-        "Real, gray zone 0.42 to 0.6": detected(chance, 0.42, 0.6),
-        "Real, gray zone 0.3 to 0.7": detected(chance, 0.3, 0.7),
-        "The same, without the one-word sigmoid": detected(detector_alone, 0.3, 0.7),
+        "Real detection": detected(0.5, 0.5),
+        "Real, gray zone 0.42 to 0.6": detected(0.42, 0.6),
+        "Real, gray zone 0.3 to 0.7": detected(0.3, 0.7),
     }
     speakers = [takes[a].speaker for a, _ in pairs]
     print(f"{len(pairs):,} trials from {len(takes):,} takes by {len(set(speakers))} speakers")

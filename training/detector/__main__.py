@@ -15,7 +15,7 @@ from training.detector.takes import paired_takes
 from training.detector.voices import Voices
 
 # Each corpus's share of the weight, and its copies with evidence dropped.
-RECIPE = {"dstc2": (3.4, 2), "getgoing": (0.6, 8), "evi-en": (0.7, 1), "wuw2": (0.6, 0)}
+RECIPE = {"dstc2": (3.8, 2), "getgoing": (0.6, 8), "evi-en": (0.7, 1), "wuw2": (0.6, 0)}
 
 
 def corpora(folder: Path, without: list[str]) -> list[Corpus]:
@@ -26,11 +26,11 @@ def corpora(folder: Path, without: list[str]) -> list[Corpus]:
     voices, takes = Voices(folder / "speech/noise"), paired_takes(folder)
     made = [
         Corpus(open_calls.open_calls(1000, mishearer), wares, share=0.1, copies=1),
-        Corpus(form_calls(1200, 0, mishearer), phrases.known_values(), share=0.3, copies=1),
+        Corpus(form_calls(1200, 0, mishearer), phrases.known_values(), share=0.4, copies=1),
         Corpus(near_misses(600), share=0.03, copies=1),
         Corpus(voices.voiced(form_calls(300, 1, mishearer)), phrases.known_values(), 0.6, copies=3),
-        Corpus(takes, share=0.1, copies=0),
-        Corpus(voices.relayed(takes), share=0.2, copies=0),
+        Corpus(takes, share=0.15, copies=0),
+        Corpus(voices.relayed(takes), share=0.3, copies=0),
     ]
     if dstc2 := real.get("dstc2"):
         made.append(Corpus(voices.voiced(dstc2.calls[::6]), dstc2.values, share=0.25, copies=3))

@@ -6,6 +6,8 @@ fifteen then fifty, or one changed digit, given as honest answers to different q
 
 from random import Random
 
+from msgspec.structs import replace
+
 from sayagain.logs.call import Call, Repeat, Truth
 from sayagain.text.mishear import Mishearer
 from sayagain.turn import Prompt, Turn
@@ -14,13 +16,15 @@ from training.detector import phrases
 
 _MISHEARD = 0.22
 _MOST_ATTEMPTS = 3
+# The chance that a first attempt, and then a second, is heard as no value at all.
+_UNINTELLIGIBLE = (0.15, 0.6)
 
 
 class _Caller:
     """Plays one call, keeping its turns and their labels."""
 
-    def __init__(self, rng: Random) -> None:
-        self.rng = rng
+    def __init__(self, rng: Random, mishearer: Mishearer | None = None) -> None:
+        self.rng, self.mishearer = rng, mishearer
         self.turns: list[Turn] = []
         self.truth: list[Truth | None] = []
         self.style = rng.choice(["explicit", "implicit", "silent"])
@@ -60,6 +64,19 @@ class _Caller:
         rng, rivals = self.rng, self.choose(kind)
         meant, attempts = rivals[0], list[int]()
         prompt, wrapper = self.prompt(slot, question), rng.choice(phrases.WRAPPERS)
+        while (
+            self.mishearer and len(attempts) < 2 and rng.random() < _UNINTELLIGIBLE[len(attempts)]
+        ):
+            heard = wrapper.format(_broken_up(meant, self.mishearer, rng))
+            repeats = tuple(map(Repeat, attempts))
+            attempts.append(len(self.turns))
+            truth = Truth(text=wrapper.format(meant), values={slot: meant}, repeats=repeats)
+            self.say(prompt, heard, truth=truth)
+            apology = rng.choice(phrases.LOST)
+            prompt = Prompt(rng.choice([apology or question, f"{apology} {question}"]), asks=slot)
+            if rng.random() < 0.25 and meant not in (others := phrases.confusable(kind, rng)):
+                # The caller tries something else.
+                rivals, meant, attempts = others, others[0], []
         for attempt in range(_MOST_ATTEMPTS):
             misheard = len(rivals) > 1 and rng.random() < (0.45 if attempt else _MISHEARD)
             heard = rng.choice(rivals[1:]) if misheard else meant
@@ -107,9 +124,16 @@ class _Caller:
         else:
             self.preamble = (f"{value}.", {slot: value})
 
-    def step_through(self, mishearer: Mishearer | None) -> None:
+    def insist(self) -> None:
+        """The last answer once more, from a caller who is not sure that it was taken."""
+        if (last := self.truth[-1]) and last.values:
+            repeats = (*last.repeats, Repeat(len(self.turns) - 1))
+            prompt = self.prompt(None, "Anything else?")
+            self.say(prompt, last.text or "", truth=replace(last, repeats=repeats))
+
+    def step_through(self) -> None:
         """Answers that come again and again without being repeats, however they are heard."""
-        rng = self.rng
+        rng, mishearer = self.rng, self.mishearer
         said = rng.choice(phrases.STEPS + phrases.YES + phrases.NO)
         questions, slot = rng.sample(phrases.GO_ON, 2), rng.choice([None, None, "proceed"])
         garbled = [_garbled(said, mishearer, rng) for _ in range(2)] if mishearer else [said]
@@ -126,6 +150,14 @@ def _garbled(said: str, mishearer: Mishearer, rng: Random) -> str:
     clipped = words[place][rng.randrange(len(words[place])) :]
     words[place] = rng.choice([mishearer.word(words[place], rng) or clipped, clipped])
     return " ".join(words)
+
+
+def _broken_up(said: str, mishearer: Mishearer, rng: Random) -> str:
+    """Its longest word taken for another, or for two: "bell view"."""
+    longest = max(said.split(), key=len)
+    cut = rng.randrange(2, len(longest) - 1) if len(longest) > 4 and rng.random() < 0.6 else 0
+    parts = [mishearer.word(part, rng) for part in (longest[:cut], longest[cut:]) if part]
+    return said.replace(longest, " ".join(parts), 1)
 
 
 def near_misses(count: int, seed: int = 0) -> list[Call]:
@@ -145,13 +177,15 @@ def near_misses(count: int, seed: int = 0) -> list[Call]:
 def form_calls(count: int, seed: int = 0, mishearer: Mishearer | None = None) -> list[Call]:
     rng, calls = Random(seed), []
     for number in range(count):
-        caller, form = _Caller(rng), rng.choice(phrases.FORMS)
+        caller, form = _Caller(rng, mishearer), rng.choice(phrases.FORMS)
         if rng.random() < 0.6:
             caller.say(None, rng.choice(phrases.OPENERS).format(rng.choice(phrases.NEEDS)))
         questions = [*((slot, question) for slot, _, question in form), (None, "Anything else?")]
         for (slot, kind, question), following in zip(form, questions[1:], strict=True):
             caller.answer(slot, kind, question, following)
         if rng.random() < 0.4:
-            caller.step_through(mishearer)
+            caller.step_through()
+        elif rng.random() < 0.3:
+            caller.insist()
         calls.append(caller.call(f"form-{number}"))
     return calls

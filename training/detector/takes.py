@@ -13,10 +13,11 @@ from sayagain.turn import Turn
 from training.phones.sources import manifest
 
 _REPEATS_EACH, _OTHERS_TO_A_REPEAT = 6, 3
+_TURNS_BETWEEN = (0, 0, 1, 2)
 
 
 def paired_takes(corpora: Path) -> list[Call]:
-    """Calls of two turns with sound alone, from the Speech Commands speakers."""
+    """Calls of a few turns with sound alone, from the Speech Commands speakers."""
     rng, listen = Random(0), cache(FrontEnd().listen)
     takes = defaultdict(list)
     for speaker, recording in manifest(corpora):
@@ -28,14 +29,18 @@ def paired_takes(corpora: Path) -> list[Call]:
         rng.shuffle(pairs)
         same = [(a, b) for a, b in pairs if a.words == b.words][:_REPEATS_EACH]
         others = [(a, b) for a, b in pairs if a.words != b.words][: _OTHERS_TO_A_REPEAT * len(same)]
-        calls += [
-            Call(
-                id=speaker,
-                caller=speaker,
-                turns=[Turn(sound=listen(a.path)), Turn(sound=listen(b.path))],
-                truth=[Truth(), Truth(repeats=(Repeat(0),) * (a.words == b.words))],
-                audio=[a.path, b.path],
+        for a, b in same + others:
+            unlike = [take for take in said if take.words not in (a.words, b.words)]
+            between = rng.sample(unlike, min(rng.choice(_TURNS_BETWEEN), len(unlike)))
+            paths = [take.path for take in (a, *between, b)]
+            last = Truth(repeats=(Repeat(0),) * (a.words == b.words))
+            calls.append(
+                Call(
+                    id=speaker,
+                    caller=speaker,
+                    turns=[Turn(sound=listen(path)) for path in paths],
+                    truth=[*[None] * (len(paths) - 1), last],
+                    audio=[*paths],
+                )
             )
-            for a, b in same + others
-        ]
     return calls

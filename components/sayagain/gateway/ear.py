@@ -7,7 +7,6 @@ import numpy as np
 from msgspec import Struct
 
 from sayagain.detector import Detector
-from sayagain.gateway.by_sound import repeat_by_sound
 from sayagain.gateway.context import Context
 from sayagain.gateway.recogniser import EMBEDDED, RATE, load_recogniser
 from sayagain.limits import KEPT_HYPOTHESES
@@ -15,7 +14,7 @@ from sayagain.model.file import load_model
 from sayagain.speech.frontend import FrontEnd
 from sayagain.speech.sound import Sound
 from sayagain.speech.spectra import Floats
-from sayagain.turn import Hypothesis
+from sayagain.turn import Hypothesis, Turn
 from sayagain.verdict import Zone
 
 
@@ -64,9 +63,10 @@ class Ear:
         sound = self._front_end.hear(samples, RATE)
         detector = self._detector(context.window, context.gray, context.prior)
         earlier = [Sound.unpack(turn.sound) if turn.sound else None for turn in context.turns]
-        prior = context.prior or self._model.repeat_rate
-        probability, repeated = repeat_by_sound(detector, sound, earlier, prior)
-        zone = detector.zone(probability)
+        # The detector gets no prompts: that the bot has moved on speaks against a repeat, and yet
+        # only then does the grammar matter.
+        verdict = detector.detect(Turn(sound=sound), [Turn(sound=past) for past in earlier])
+        probability, zone, repeated = verdict.probability, verdict.zone, verdict.repeats
         # Where no turn stands out, the suspect is the latest.
         previous = context.turns[-1 if repeated is None else repeated].slot if earlier else None
         grammar = context.answers.grammar(zone, previous, context.slot)

@@ -18,6 +18,7 @@ from sayagain.rasa.trouble import (
     listed_offers,
     merge_offers,
     rival_offers,
+    without_other_roles,
 )
 from sayagain.rasa.vocabulary import find_slot, takes_words
 from sayagain.turn import Turn
@@ -70,6 +71,7 @@ class LiveVerdicts:
         self, slot: Slot, verdict: Verdict, rivals: list[Rival], refused: Refused, turn: Turn
     ) -> list[Offer]:
         listed = listed_offers(verdict.values.get(slot.name, []), slot, self.phrases.get(slot.name))
+        listed = without_other_roles(listed, slot, rivals[0].reading)
         if not self._vocabulary.is_open(slot):
             return merge_offers(listed, [], turn.language)
         extracted = rival_offers(slot, rivals, refused, repeated=verdict.zone != "new")

@@ -123,6 +123,15 @@ def listed_offers(
     return list(offers.values())
 
 
+def without_other_roles(offers: list[Offer], slot: Slot, reading: Reading) -> list[Offer]:
+    """In "no, from Homburg to Bremen", Bremen is no rival to Homburg."""
+    own = {as_text(entity["value"]).casefold() for entity in entities_for(slot, reading.entities)}
+    taken = {as_text(entity["value"]).casefold() for entity in reading.entities} - own
+    kept = [offer for offer in offers if not (own and as_text(offer.value).casefold() in taken)]
+    left = max(0.1, 1 - sum(offer.probability for offer in offers if offer not in kept))
+    return [Offer(offer.value, offer.words, offer.probability / left) for offer in kept]
+
+
 def rival_offers(slot: Slot, rivals: list[Rival], refused: Refused, repeated: bool) -> list[Offer]:
     """The values that the bot's extractors found in weighted hypotheses, by share of weight."""
     first: dict[str, Offer] = {}
