@@ -1,10 +1,11 @@
 """What sayagain adds to a turn of the example bot, over REST with the SQLite tracker store.
 
-python -m benchmarks.live_turn [--calls 12] [--audio FILE]
+python -m benchmarks.live_turn [--calls 12] [--audio FILE] [--diet]
 
 Each side is a real `rasa run` server. All get the same calls of 40 turns, turn by turn in rotating
 order. Every turn has ten hypotheses, and every tenth refuses a read-back. With
-`--audio`, one more side gets the file's first three seconds with every turn.
+`--audio`, one more side gets the file's first three seconds with every turn, through VoiceInput.
+With `--diet`, every side classifies with DIET, as most bots do.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from typing import Any
 import numpy as np
 import psutil
 import soundfile
+from ruamel.yaml import YAML
 
 from sayagain.rasa.bot import EXAMPLE, train, without_sayagain
 from sayagain.speech.audio import read_audio
@@ -33,6 +35,7 @@ TURNS = 40
 HOURS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
 PLACES = ("Airport", "Downtown", "Harbor", "Museum", "City Hall", "Market Square", "University")
 NOISE = ("{}", "uh {}", "{} a", "the {}", "{} in", "and {}", "i {}", "{} it", "oh {}", "{} to")
+CHANNELS = {"rest": None, "sayagain.rasa.VoiceInput": None}
 SPANS = {"all turns": slice(None), "turns 3-7": slice(2, 7), "turns 36-40": slice(35, 40)}
 
 
@@ -42,6 +45,14 @@ def lines(rng: random.Random) -> Iterator[str]:
         first, second, third = (f"{hour} {rng.choice('ap')} m" for hour in rng.sample(HOURS, 3))
         yield from (first, "no", second, "yes", "what is the fare")
         yield from (f"at {third}", "yes", "hello", f"around {first}", "that's right")
+
+
+def with_diet(config: str) -> str:
+    document = YAML(typ="safe").load(config)
+    for step in document["pipeline"]:
+        if step["name"] == "LogisticRegressionClassifier":
+            step.update(name="DIETClassifier", epochs=60, entity_recognition=False, random_seed=0)
+    return json.dumps(document)
 
 
 def three_seconds(path: Path) -> str:
@@ -58,7 +69,7 @@ def timed(server: Server, sender: str, text: str, metadata: dict[str, Any]) -> t
         return time.perf_counter(), sum(int(t.read_text().split()[0]) for t in threads) / 1e9
 
     before = clocks()
-    server.say(sender, text, metadata)
+    server.say(sender, text, metadata, "voice" if "audio" in metadata else "rest")
     after = clocks()
     return after[0] - before[0], after[1] - before[1]
 
@@ -71,18 +82,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--calls", type=int, default=12)
     parser.add_argument("--audio", type=Path, help="a recording of speech")
+    parser.add_argument("--diet", action="store_true")
     arguments = parser.parse_args()
     configs = {
         "stock Rasa": without_sayagain((EXAMPLE / "config.yml").read_text()),
         "detector": configured(EXAMPLE, Alternatives=None, RepairPolicy=None),
-        "everything": None,
+        "everything": (EXAMPLE / "config.yml").read_text(),
     }
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         servers = {}
         for name, config in configs.items():
             store = {"type": "SQL", "dialect": "sqlite", "db": str(folder / f"{name}.db")}
-            server = rasa_server(train(config=config), None, {"tracker_store": store}, wait=False)
+            model = train(config=with_diet(config) if arguments.diet else config)
+            server = rasa_server(model, CHANNELS, {"tracker_store": store}, wait=False)
             servers[name] = stack.enter_context(server)
         for server_ in servers.values():
             server_.wait()

@@ -24,9 +24,9 @@ class Server:
     process: subprocess.Popen[bytes]
     log: Path
 
-    def say(self, sender: str, text: str, metadata: Any = None) -> list[str]:
+    def say(self, sender: str, text: str, metadata: Any = None, channel: str = "rest") -> list[str]:
         body = {"sender": sender, "message": text, "metadata": metadata}
-        reply = requests.post(f"{self.url}/webhooks/rest/webhook", json=body, timeout=60)
+        reply = requests.post(f"{self.url}/webhooks/{channel}/webhook", json=body, timeout=60)
         reply.raise_for_status()
         return [message["text"] for message in reply.json()]
 

@@ -12,6 +12,7 @@ from sayagain.speech.audio import read_audio
 from sayagain.speech.evidence import compare
 from sayagain.speech.fields import sound_from
 from sayagain.speech.frontend import FrontEnd
+from sayagain.speech.models import PhoneNet
 from tests.speech.builders import CLIPS, encoded, features
 
 WORD = soundfile.read(CLIPS / "word.ogg", dtype="float32")[0]
@@ -178,3 +179,13 @@ def test_a_model_is_found_by_its_hub_name(tmp_path, monkeypatch):
     assert FrontEnd("acme/bands").listen(CLIPS / "word.ogg").phone_set[0] == 8
     with pytest.raises(InputError, match="neither a folder nor a model on the hub"):
         FrontEnd("acme/absent").warm_up()
+
+
+@pytest.mark.parametrize("hops", [599, 601, 602, 1300])
+def test_a_long_turn_gives_the_posteriors_that_it_would_in_one_piece(monkeypatch, hops):
+    samples = np.resize(WORD, hops * 80)
+    in_pieces, _ = PhoneNet().posteriors(samples)
+    monkeypatch.setattr("sayagain.speech.models._PIECE_HOPS", 10_000)
+    whole, _ = PhoneNet().posteriors(samples)
+    # Each piece rounds to eight bits on a scale of its own.
+    assert np.sqrt(in_pieces * whole).sum(axis=1).min() > 0.98

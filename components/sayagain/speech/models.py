@@ -13,6 +13,8 @@ SHIPPED_NET = Path(__file__).with_name("phones.onnx")
 _MODEL_FILES = ("model.onnx", "onnx/model.onnx")
 # Attention's memory grows with the square of the length, so a long turn is heard in pieces.
 _PIECE_SECONDS = 15
+# The phone net takes pieces too, which saves memory. They overlap by all that it looks at.
+_PIECE_HOPS, _REACH_HOPS = 600, 32
 
 
 class PhoneNet:
@@ -28,7 +30,13 @@ class PhoneNet:
     def posteriors(self, samples: Floats) -> tuple[Floats, float]:
         """The posteriors and their frame rate."""
         features = log_mel(power_spectra(windows(samples)), self._bank)
-        return self._session.run(None, {"features": features})[0], RATE / HOP / 2
+        pieces = []
+        for start in range(0, len(features) - 1, _PIECE_HOPS):
+            lead = min(start, _REACH_HOPS)
+            heard = features[start - lead : start + _PIECE_HOPS + _REACH_HOPS]
+            posteriors = self._session.run(None, {"features": heard})[0]
+            pieces.append(posteriors[lead // 2 : (lead + _PIECE_HOPS) // 2])
+        return np.concatenate(pieces), RATE / HOP / 2
 
 
 class WaveformModel:
