@@ -15,7 +15,7 @@ from training.detector.takes import paired_takes
 from training.detector.voices import Voices
 
 # Each corpus's share of the weight, and its copies with evidence dropped.
-RECIPE = {"dstc2": (3.8, 2), "getgoing": (0.6, 8), "evi-en": (0.7, 1), "wuw2": (0.6, 0)}
+RECIPE = {"dstc2": (4.2, 2), "getgoing": (0.8, 8), "evi-en": (0.9, 1), "wuw2": (0.6, 0)}
 
 
 def corpora(folder: Path, without: list[str]) -> list[Corpus]:
@@ -28,14 +28,14 @@ def corpora(folder: Path, without: list[str]) -> list[Corpus]:
         Corpus(open_calls.open_calls(1000, mishearer), wares, share=0.1, copies=1),
         Corpus(form_calls(1200, 0, mishearer), phrases.known_values(), share=0.4, copies=1),
         Corpus(near_misses(600), share=0.03, copies=1),
-        Corpus(voices.voiced(form_calls(300, 1, mishearer)), phrases.known_values(), 0.6, copies=3),
+        Corpus(voices.voiced(form_calls(300, 1, mishearer)), phrases.known_values(), 1.0, copies=3),
         Corpus(takes, share=0.15, copies=0),
         Corpus(voices.relayed(takes), share=0.3, copies=0),
     ]
     if dstc2 := real.get("dstc2"):
         made.append(Corpus(voices.voiced(dstc2.calls[::6]), dstc2.values, share=0.25, copies=3))
     if getgoing := real.get("getgoing"):
-        made.append(Corpus(voices.relayed(getgoing.calls), share=1.0, copies=4))
+        made.append(Corpus(voices.relayed(getgoing.calls), share=1.4, copies=4))
     return [*real.values(), *made]
 
 
