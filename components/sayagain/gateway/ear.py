@@ -63,12 +63,9 @@ class Ear:
         sound = self._front_end.hear(samples, RATE)
         detector = self._detector(context.window, context.gray, context.prior)
         earlier = [Sound.unpack(turn.sound) if turn.sound else None for turn in context.turns]
-        # The detector gets no prompts: that the bot has moved on speaks against a repeat, and yet
-        # only then does the grammar matter.
-        verdict = detector.detect(Turn(sound=sound), [Turn(sound=past) for past in earlier])
-        probability, zone, repeated = verdict.probability, verdict.zone, verdict.repeats
-        # Where no turn stands out, the suspect is the latest.
-        previous = context.turns[-1 if repeated is None else repeated].slot if earlier else None
+        probability, repeated = repeat_by_sound(detector, sound, earlier)
+        zone = detector.zone(probability)
+        previous = None if repeated is None else context.turns[repeated].slot
         grammar = context.answers.grammar(zone, previous, context.slot)
         choice = Choice(probability, zone, detector.gray, grammar.slots, grammar.open)
         packed = sound.pack()
@@ -82,3 +79,16 @@ class Ear:
         self, window: int, gray: tuple[float, float] | None, prior: float | None
     ) -> Detector:
         return Detector(self._model, window=window, gray=gray, prior=prior)
+
+
+def repeat_by_sound(
+    detector: Detector, sound: Sound, earlier: list[Sound | None]
+) -> tuple[float, int | None]:
+    """The probability of a repeat, and of which earlier turn.
+
+    The detector gets neither prompts nor the turns in between: that the bot has moved on speaks
+    against a repeat, and yet only then does the grammar matter.
+    """
+    this = Turn(sound=sound)
+    chances = [detector.detect(this, [Turn(sound=past)]).probability for past in earlier]
+    return max(zip(chances, range(len(chances)), strict=True), default=(0.0, None))
