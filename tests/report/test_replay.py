@@ -145,36 +145,43 @@ def test_export_stays_in_its_folder_and_keeps_an_edited_test(sayagain, tmp_path)
     assert "exists and differs" in result.err and "no call 'typo'" in result.err
 
 
+def table_and_page(sayagain, tmp_path, rows):
+    log, table, page = (tmp_path / name for name in ("log.csv", "out.csv", "out.html"))
+    log.write_text(rows)
+    assert sayagain("replay", log, "--csv", table, "--html", page).code == 0
+    return table.read_text(), page.read_text()
+
+
 def test_a_secret_that_the_bot_says_back_is_hidden_though_the_log_lists_no_values(
     sayagain, tmp_path
 ):
-    log, table, page = (tmp_path / name for name in ("log.csv", "out.csv", "out.html"))
-    log.write_text(
+    table, page = table_and_page(
+        sayagain,
+        tmp_path,
         "call,bot,asks,text\n"
         "c,Your PIN?,pin,my pin is four eight two one three\n"
         "c,I heard 48213. Right?,,no 48230\n"
         "c,Your PIN?,pin,48230\n"
-        "c,PIN accepted. Where to?,place,boston\n"
+        "c,PIN accepted. Where to?,place,boston\n",
     )
-    assert sayagain("replay", log, "--csv", table, "--html", page).code == 0
-    assert not re.search("48213|48230|eight two", table.read_text() + page.read_text())
-    assert '"PIN accepted. Where to?","place","boston"' in table.read_text()
+    assert not re.search("48213|48230|eight two", table + page)
+    assert '"PIN accepted. Where to?","place","boston"' in table
 
 
 def test_a_secret_is_hidden_where_the_caller_gives_it_unasked(sayagain, tmp_path):
-    log, table, page = (tmp_path / name for name in ("log.csv", "out.csv", "out.html"))
-    log.write_text(
+    table, page = table_and_page(
+        sayagain,
+        tmp_path,
         "call,bot,asks,values,text\n"
         "a,How can I help?,,,my password is rosebudsled\n"
         "a,Is it rosebudsled?,,password=rosebudsled,yes\n"
         "a,rosebudsled it is. Where to?,place,,denver\n"
         "b,How can I help?,,,log me in with 7359182\n"
         "b,Where to?,place,,boston\n"
-        "b,Your PIN?,pin,,seven three five nine one eight two\n"
+        "b,Your PIN?,pin,,seven three five nine one eight two\n",
     )
-    assert sayagain("replay", log, "--csv", table, "--html", page).code == 0
-    assert not re.search("rosebudsled|7359182", table.read_text() + page.read_text())
-    assert '"Where to?","place","boston"' in table.read_text()
+    assert not re.search("rosebudsled|7359182", table + page)
+    assert '"Where to?","place","boston"' in table
 
 
 def test_the_page_lists_every_session_of_one_big_tracker(sayagain, tmp_path):

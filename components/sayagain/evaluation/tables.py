@@ -6,16 +6,16 @@ from rich.table import Table
 from sayagain.evaluation.detection import RECALLS, Detection
 from sayagain.evaluation.methods import OURS
 from sayagain.evaluation.offers import Repairs
+from sayagain.report.summary import counted
 
 
 def print_evaluation(detection: Detection, repairs: Repairs | None) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     # Narrower, and the tables would lose figures.
     console.width = max(console.width, 110)
-    callers = "caller" if detection.callers == 1 else "callers"
     ours = detection.methods[OURS].figures
     console.print(
-        f"{detection.turns:,} labelled turns from {detection.callers:,} {callers}, "
+        f"{detection.turns:,} labelled turns from {counted(detection.callers, 'caller')}, "
         f"{detection.repeats:,} of them repeats. Figures are percentages.\n"
         f"sayagain is scored at its own threshold, {ours.threshold:.2f}, with calibration error "
         f"{detection.calibration_error:.3f}.\nEvery other method is given its best threshold.\n"

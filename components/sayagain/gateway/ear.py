@@ -73,6 +73,8 @@ class Ear:
         # A grammar would force a word on a click or a hum.
         nbest = self._recogniser.recognise(samples, grammar) if sound.has_speech else ()
         kept = [entry for entry in nbest if entry.text.strip()][:KEPT_HYPOTHESES]
+        # Engines score in numpy's types, which JSON has no form for.
+        kept = [Hypothesis(h.text, h.score if h.score is None else float(h.score)) for h in kept]
         return Heard(kept, packed, choice, detected - started, perf_counter() - detected)
 
     def _make_detector(

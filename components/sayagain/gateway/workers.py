@@ -9,13 +9,10 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from queue import LifoQueue
 
-from msgspec.structs import replace
-
 from sayagain.errors import InputError
 from sayagain.gateway.context import Context
 from sayagain.gateway.ear import Ear, Heard, Models
 from sayagain.speech.spectra import Floats
-from sayagain.turn import Hypothesis
 
 logger = logging.getLogger(__name__)
 
@@ -122,13 +119,8 @@ def _work(models: Models, pipe: Connection) -> None:
 def _answer(ear: Ear, samples: Floats, context: Context) -> Heard | str:
     """A recogniser that raises, as a hosted one may on any turn, need not be loaded again."""
     try:
-        heard = ear.hear(samples, context)
-        # Engines score in numpy's types, which JSON has no form for.
-        nbest = [
-            Hypothesis(h.text, h.score if h.score is None else float(h.score)) for h in heard.nbest
-        ]
+        return ear.hear(samples, context)
     except Exception as error:
         logger.exception("the recogniser raised")
         # Its message may quote a service's address and key, so only the log gets that.
         return f"the recogniser raised {type(error).__name__}; see the gateway's log"
-    return replace(heard, nbest=nbest)
