@@ -18,10 +18,10 @@ from numpy.typing import NDArray
 from benchmarks.audio_turn import wav
 from benchmarks.lopes import total_repeats
 from sayagain import Detector, Turn
+from sayagain.detect.metrics import best_threshold, f1
+from sayagain.evaluation.acoustic import Baseline, Heard, sound_baselines
 from sayagain.logs.read import read_calls
-from sayagain.model.metrics import best_threshold, f1
 from sayagain.speech.audio import read_audio
-from sayagain.speech.baselines import Baseline, Heard, sound_baselines
 from sayagain.speech.evidence import SOUND_FEATURES, compare
 from sayagain.speech.frontend import FrontEnd
 from sayagain.speech.sound import Sound

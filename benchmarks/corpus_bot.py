@@ -70,8 +70,7 @@ def write_bot(folder: Path, train: Iterable[Call], values: Mapping[str, list[str
     (folder / "data/rules.yml").write_text(_yaml({"version": "3.1", "rules": rules}))
     validators = "".join(VALIDATOR.format(slot=slot) for slot in values)
     (folder / "actions.py").write_text(f"from rasa_sdk import FormValidationAction\n{validators}")
-    for file in plan_install(Project(folder)).changed:
-        file.save()
+    plan_install(Project(folder)).carry_out()
 
 
 def _slots(slot: str, form: str, listed: bool) -> dict[str, Any]:

@@ -26,8 +26,8 @@ import psutil
 import soundfile
 from ruamel.yaml import YAML
 
-from sayagain.rasa.bot import EXAMPLE, train, without_sayagain
 from sayagain.speech.audio import read_audio
+from sayagain.testing.bot import EXAMPLE, train, without_sayagain
 from tests.bot.calls import configured
 from tests.bot.servers import Server, rasa_server
 

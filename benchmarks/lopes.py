@@ -21,10 +21,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from sayagain.detect.metrics import sweep
+from sayagain.evaluation.acoustic import Baseline, Heard, sound_baselines
 from sayagain.logs.call import Call
 from sayagain.logs.read import read_calls
-from sayagain.model.metrics import sweep
-from sayagain.speech.baselines import Baseline, Heard, sound_baselines
 from sayagain.speech.evidence import comparable
 from sayagain.speech.sound import Sound
 from sayagain.text.overlap import levenshtein_likeness

@@ -21,7 +21,7 @@ import msgspec
 from benchmarks.corpus_bot import write_bot
 from sayagain.logs.call import Call
 from sayagain.logs.read import read_calls, read_values
-from sayagain.rasa.bot import Bot, train, without_sayagain
+from sayagain.testing.bot import Bot, train, without_sayagain
 from sayagain.text.words import mentions
 from sayagain.turn import Turn
 

@@ -95,7 +95,7 @@ def cores(corpora: Path, scratch: Path) -> None:
 
 def rasa(corpora: Path, scratch: Path) -> None:
     """The example bot with its trackers in memory, under its own light pipeline and Rasa's."""
-    from sayagain.rasa.bot import Bot, train
+    from sayagain.testing.bot import Bot, train
 
     log = scratch / "log"
     write_call_log(log, corpus_calls(corpora, CORPUS_TURNS))

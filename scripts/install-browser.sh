@@ -6,5 +6,6 @@ if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium fonts-dejavu-core >/dev/null
 else
-    echo "Chromium is not on PATH; until it is, the page tests are skipped." >&2
+    echo "The page tests need Chromium on PATH." >&2
+    exit 1
 fi

@@ -24,4 +24,5 @@ for conda in micromamba mamba conda; do
     fi
 done
 
-echo "Not installed:$missing. Put them or micromamba on PATH; until then their tests are skipped." >&2
+echo "Not installed:$missing. Put them or micromamba on PATH." >&2
+exit 1

@@ -4,7 +4,6 @@ import shutil
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-import pytest
 from playwright.sync_api import sync_playwright
 
 
@@ -12,8 +11,7 @@ from playwright.sync_api import sync_playwright
 def open_page(*flags, width=1100, height=900):
     """A blank page. Leaving the block fails if it logged an error or reached for the network."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.skip("chromium is not on PATH")
+    assert chromium, "chromium is not on PATH: run scripts/install-browser.sh"
     faults = []
 
     def check_request(request):

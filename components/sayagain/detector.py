@@ -5,11 +5,11 @@ from operator import attrgetter
 from pathlib import Path
 
 from sayagain.align import strings
+from sayagain.detect import explain
+from sayagain.detect.file import Model, load_model
+from sayagain.detect.linking import Linker, log_odds
+from sayagain.detect.observation import Observation, observe
 from sayagain.errors import InputError
-from sayagain.model import explain
-from sayagain.model.file import Model, load_model
-from sayagain.model.linking import Linker, log_odds
-from sayagain.model.observation import Observation, observe
 from sayagain.repair.repairer import Repairer, Trail
 from sayagain.speech import evidence as sound_evidence
 from sayagain.text.values import Vocabulary

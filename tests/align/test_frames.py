@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from sayagain.align.dtw import warp
 from sayagain.align.frames import align
+from sayagain.evaluation.dtw import warp
 
 
 def unit_rows(rng, count, features, density=1.0):

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from sayagain.rasa.bot import Bot, Reply
 from sayagain.rasa.install import plan_install
 from sayagain.rasa.project import Project
+from sayagain.testing.bot import Bot, Reply
 
 BOTS = Path(__file__).parent / "bots"
 _senders = (f"caller-{number}" for number in itertools.count())
@@ -22,8 +22,7 @@ def installed(name: str, folder: Path) -> Path:
 
 
 def install(folder: Path) -> None:
-    for file in plan_install(Project(folder)).changed:
-        file.save()
+    plan_install(Project(folder)).carry_out()
 
 
 def configured(folder: Path, **options: dict | None) -> str:

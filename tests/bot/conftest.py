@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from sayagain.rasa.bot import EXAMPLE, Bot, train, without_sayagain
+from sayagain.testing.bot import EXAMPLE, Bot, train, without_sayagain
 from tests.bot.calls import configured, installed
 
 

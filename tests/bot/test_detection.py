@@ -16,8 +16,8 @@ from rasa.shared.core.events import ActionExecuted, BotUttered, UserUttered
 from sayagain import Detector, Turn
 from sayagain.limits import MAX_STORED_BYTES
 from sayagain.rasa import RepetitionDetector
-from sayagain.rasa.bot import EXAMPLE, Bot, train
 from sayagain.rasa.live_detector import LiveDetector
+from sayagain.testing.bot import EXAMPLE, Bot, train
 from tests.bot.calls import Call, configured
 from tests.bot.test_tracker import calls
 

@@ -1,7 +1,12 @@
 """`sayagain init`, and the messages for a bot that lacks a piece."""
 
+import resource
 import shutil
+import signal
+import subprocess
+import sys
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 from rasa.model_training import train_nlu
@@ -11,8 +16,8 @@ from typer.testing import CliRunner
 
 from sayagain.cli import app
 from sayagain.errors import InputError
-from sayagain.rasa import pieces
-from sayagain.rasa.bot import EXAMPLE, Bot, train
+from sayagain.rasa import additions
+from sayagain.testing.bot import EXAMPLE, Bot, train
 from tests.bot.calls import BOTS, configured
 
 DOMAIN = "intents:\n  - affirm\n  - deny\n"
@@ -92,8 +97,8 @@ def test_domains_as_people_write_them(tmp_path, domain):
     init(write(tmp_path, domain=domain))
     after = load(tmp_path / "domain.yml")
     assert after["intents"] == [*before["intents"], "repetition"]
-    assert list(after["responses"]) == [*before.get("responses", ()), *pieces.RESPONSES]
-    assert list(after["slots"]) == list(pieces.SLOTS)
+    assert list(after["responses"]) == [*before.get("responses", ()), *additions.RESPONSES]
+    assert list(after["slots"]) == list(additions.SLOTS)
     text = (tmp_path / "domain.yml").read_bytes().decode()
     assert text.count("\r\n") == (text.count("\n") if "\r" in domain else 0)
 
@@ -108,10 +113,31 @@ def test_the_owners_wording_is_kept_and_sensitive_slots_are_listed(tmp_path):
     assert load(tmp_path / "domain.yml")["responses"]["utter_repair_reask"] == [{"text": "Eh"}]
 
 
-def test_no_open_channel_is_added_to_a_bot_that_has_none(tmp_path):
-    (write(tmp_path) / "credentials.yml").write_text("slack:\n  slack_token: example\n")
-    assert "To send audio" in init(tmp_path)
-    assert list(load(tmp_path / "credentials.yml")) == ["slack"]
+def test_the_voice_channel_is_added_only_on_request(tmp_path):
+    (write(tmp_path) / "credentials.yml").write_text("rest:\n")
+    init(tmp_path)
+    assert list(load(tmp_path / "credentials.yml")) == ["rest"]
+    assert "anyone who can reach" in init(tmp_path, "--voice")
+    assert list(load(tmp_path / "credentials.yml")) == ["rest", "sayagain.rasa.VoiceInput"]
+
+
+def test_the_owner_of_a_neural_policy_is_warned(tmp_path):
+    assert "TED" not in init(write(tmp_path), "--dry-run")
+    assert "predict differently" in init(write(tmp_path, f"{CONFIG}  - name: TEDPolicy\n"))
+
+
+def test_a_write_that_fails_changes_no_file(tmp_path):
+    """The limit on a file's size lets the new config through, and stops the new domain."""
+    before = contents(write(tmp_path))
+
+    def small_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400, 400))
+
+    command = [Path(sys.executable).with_name("sayagain"), "init", tmp_path]
+    done = subprocess.run(command, preexec_fn=small_disk, capture_output=True, text=True)
+    assert (done.returncode, contents(tmp_path)) == (2, before)
+    assert "domain.yml: cannot be written: File too large" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -186,5 +212,5 @@ def test_a_named_domain_may_be_relative_to_the_bot(tmp_path):
 @pytest.mark.parametrize(("language", "words"), [("it", "Ha detto"), ("sv", "Did you say")])
 def test_the_responses_are_in_the_bots_language_or_flagged(tmp_path, language, words):
     output = init(write(tmp_path, config=f"language: {language}\n{CONFIG}"))
-    assert words in load(tmp_path / "domain.yml")["responses"][pieces.CONFIRM][0]["text"]
+    assert words in load(tmp_path / "domain.yml")["responses"][additions.CONFIRM][0]["text"]
     assert ("Translate them" in output) == (language == "sv")

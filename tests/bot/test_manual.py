@@ -14,8 +14,8 @@ import msgspec
 import pytest
 from ruamel.yaml import YAML
 
-from sayagain.rasa.bot import EXAMPLE, Bot
 from sayagain.rasa.settings import AlternativesOptions, DetectorOptions, PolicyOptions
+from sayagain.testing.bot import EXAMPLE, Bot
 from tests.bot.calls import BOTS, Call
 
 PAGE = (EXAMPLE / "docs" / "bot.md").read_text("utf-8")

@@ -7,7 +7,7 @@ import pytest
 from rasa.core.test import test as evaluate_stories
 from rasa.nlu.test import run_evaluation
 
-from sayagain.rasa.bot import Bot, train
+from sayagain.testing.bot import Bot, train
 from tests.bot.calls import BOTS, Call, install
 
 HOTEL = BOTS / "hotel"

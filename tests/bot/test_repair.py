@@ -3,9 +3,9 @@
 import pytest
 from rasa.core.channels.channel import CollectingOutputChannel
 
-from sayagain.rasa.bot import EXAMPLE, Bot, train
 from sayagain.rasa.decision import Situation
-from sayagain.rasa.demo import CALLERS, place_call
+from sayagain.testing.bot import EXAMPLE, Bot, train
+from sayagain.testing.demo import CALLERS, place_call
 from tests.bot.calls import Call, configured
 
 TO_DATE = ("I need a room", "Boston", "Anna Lee")

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import requests
 
-from sayagain.rasa.bot import train
+from sayagain.testing.bot import train
 from tests.bot.calls import Call, message
 from tests.bot.servers import rasa_server
 from tests.logs.servers import PASSWORD, redis

@@ -4,8 +4,8 @@ import pytest
 
 from sayagain import Hypothesis, Prompt
 from sayagain.errors import InputError
-from sayagain.logs.conventions import Conventions
-from sayagain.logs.tracker import exchanges
+from sayagain.tracker.conventions import Conventions
+from sayagain.tracker.reader import exchanges
 
 
 def calls(events, *conventions):

@@ -8,11 +8,10 @@ from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
-import pytest
 from ruamel.yaml import YAML
 
 from sayagain.gateway.app import PAGE
-from sayagain.rasa.bot import EXAMPLE, train
+from sayagain.testing.bot import EXAMPLE, train
 from tests.bot.servers import rasa_server
 
 TOKEN = "gateway-token"
@@ -36,7 +35,6 @@ EXTRAS = {
 @cache
 def rasa():
     """Rasa takes half a minute to start, so one server lasts for the whole run."""
-    pytest.importorskip("rasa_sdk")
     stack = ExitStack()
     atexit.register(stack.close)
     return stack.enter_context(rasa_server(_model(), CREDENTIALS, ENDPOINTS))

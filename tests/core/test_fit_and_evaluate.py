@@ -9,11 +9,11 @@ from typer.testing import CliRunner
 
 from sayagain import Detector, InputError
 from sayagain.cli import app
-from sayagain.model import metrics
-from sayagain.model.examples import Corpus
-from sayagain.model.file import SHIPPED, load_model
-from sayagain.model.fitting import fit
-from sayagain.model.trees import DEPTH, Forest, Predictor
+from sayagain.detect import metrics
+from sayagain.detect.examples import Corpus
+from sayagain.detect.file import SHIPPED, load_model
+from sayagain.detect.fitting import fit
+from sayagain.detect.trees import DEPTH, Forest, Predictor
 from tests.core.calls import said
 from training.detector.phrases import known_values
 from training.detector.synthetic import form_calls

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sayagain.align.strings import align, joined, likeness, matching_parts, scratch
-from sayagain.model.file import load_model
+from sayagain.detect.file import load_model
 from sayagain.text.phrase import phrase
 
 SCORES = load_model().scores

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayagain.model.file import load_model
+from sayagain.detect.file import load_model
 from sayagain.text.lexicon import answer
 from sayagain.text.mishear import Mishearer
 from sayagain.text.overlap import levenshtein_likeness, nbest_overlap, word_counts

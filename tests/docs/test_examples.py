@@ -19,9 +19,9 @@ from ruamel.yaml import YAML
 
 from sayagain.logs.call import Repeat
 from sayagain.logs.read import read_calls
-from sayagain.rasa.bot import EXAMPLE
 from sayagain.speech.audio import read_audio
 from sayagain.speech.fields import parse_posteriors
+from sayagain.testing.bot import EXAMPLE
 from tests.bot.calls import BOTS
 from tests.channels.live import TOKEN, clip, new_call, rasa, user_events
 from tests.docs.pages import EXAMPLES
@@ -200,13 +200,11 @@ def test_the_table():
 
 
 def test_a_conversation_file(run):
-    pytest.importorskip("rasa_sdk")
     write(CALLS.text.splitlines()[0].removeprefix("# "), CALLS.text)
     assert "1 passed, 0 failed" in run(*TEST.commands, "--bot", EXAMPLE)
 
 
 def test_misheard_calls(run):
-    pytest.importorskip("rasa_sdk")
     shutil.copytree(CONVERSATIONS, "tests/conversations")
     # The later `--mishear` wins. A hundred calls to each of two bots would take minutes.
     output = run(*MISHEAR.commands, "--bot", EXAMPLE, "--mishear", 1)
@@ -214,7 +212,6 @@ def test_misheard_calls(run):
 
 
 async def test_a_scripted_call(request):
-    pytest.importorskip("rasa_sdk")
     names = executed(SCRIPTED, pytest=pytest)
     (test,) = (value for name, value in names.items() if name.startswith("test_"))
     call = request.getfixturevalue("voice_call")
@@ -232,7 +229,6 @@ def test_a_grammar(capsys):
     ("channel", "key"), [("audiocodes", "activityParams"), ("voice", "speechContexts")]
 )
 async def test_hinted_responses(channel, key, request):
-    pytest.importorskip("rasa_sdk")
     from rasa.core.nlg import NaturalLanguageGenerator
     from rasa.utils.endpoints import read_endpoint_config
 
@@ -256,7 +252,6 @@ async def heard_on(channel, agent):
 
 
 def test_the_phone_channels(monkeypatch):
-    pytest.importorskip("rasa_sdk")
     from rasa.core.run import create_http_input_channels
 
     for variable in re.findall(r"\$\{(\w+)", CREDENTIALS.text):

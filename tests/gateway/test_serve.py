@@ -19,7 +19,10 @@ from tests.gateway.running import ENVIRONMENT, SAYAGAIN, serve
         ([], "SAYAGAIN_RASA_TOKEN"),
         (["--rasa", "localhost:5005", "--rasa-token", "t"], "http://"),
         (["--rasa-token", "t\r"], "SAYAGAIN_RASA_TOKEN has a line end"),
-        (["--recogniser", "sayagain.gateway.ear:Ear", "--rasa-token", "t"], "cannot load the"),
+        (
+            ["--recogniser", "sayagain.gateway.app:Gateway", "--rasa-token", "t"],
+            "cannot load the",
+        ),
         (["--recogniser", "absent:Engine", "--rasa-token", "t"], "cannot load the recogniser"),
     ],
 )
@@ -56,7 +59,6 @@ async def test_a_rasa_that_is_not_set_up_says_how(path, advice):
 
 
 def test_one_command_starts_the_example_bot_and_takes_it_down_again():
-    pytest.importorskip("rasa_sdk")
     with serve("--example") as gate:
         assert gate.play("c", "bus")["messages"][0]["text"] == "Where are you leaving from?"
         children = psutil.Process(gate.process.pid).children()

@@ -64,7 +64,6 @@ def test_the_wheel_replays_on_the_newest_python_without_rasa(wheel, tmp_path):
     assert "[rasa]" in demo.stderr
 
 
-@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
 def test_a_git_url_installs_beside_rasa_without_changing_it_and_runs_the_demo(tmp_path):
     environment = Environment(tmp_path, "3.10")
     environment.install("rasa==3.6.21")

@@ -24,7 +24,7 @@ _FOLDERS = [
 
 def program(name):
     found = shutil.which(name, path=os.pathsep.join(_FOLDERS))
-    return found or pytest.skip(f"{name} is not installed: run scripts/install-stores.sh")
+    return found or pytest.fail(f"{name} is not installed: run scripts/install-stores.sh")
 
 
 @contextmanager

@@ -46,7 +46,6 @@ def test_an_unusable_file_says_why(tmp_path, text, message):
 
 
 def test_a_database_that_is_no_tracker_store(tmp_path):
-    pytest.importorskip("sqlalchemy")
     with closing(sqlite3.connect(tmp_path / "shop.db")) as database:
         database.execute("CREATE TABLE orders (id)")
     _, [error] = read(tmp_path / "shop.db")
@@ -56,14 +55,12 @@ def test_a_database_that_is_no_tracker_store(tmp_path):
 
 @pytest.mark.parametrize(("scheme", "driver"), [("postgres", "psycopg2"), ("redis", "redis")])
 def test_a_wrong_password_is_reported_and_not_shown(scheme, driver):
-    pytest.importorskip(driver)
     with getattr(servers, scheme)() as port:
         _, [error] = read(f"{scheme}://rasa:hunter2@127.0.0.1:{port}/0")
     assert error.startswith(scheme) and "password" in error and "hunter2" not in error
 
 
 def test_a_password_that_breaks_the_address_is_not_shown():
-    pytest.importorskip("redis")
     _, [error] = read(f"redis://:hunter2/secret@127.0.0.1:{servers.free_port()}")
     assert "hunter2" not in error and "secret" not in error
 

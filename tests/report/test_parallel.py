@@ -1,6 +1,7 @@
 import os
 from itertools import chain, count, islice, repeat
 
+import distributed
 import pytest
 
 from sayagain.errors import InputError
@@ -31,7 +32,6 @@ def test_all_cores_give_the_output_of_one(outputs):
 
 
 def test_a_dask_cluster_gives_the_same_output(outputs):
-    distributed = pytest.importorskip("distributed")
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
     with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster:
         assert outputs("--scheduler", cluster.scheduler_address) == outputs("--jobs", "1")

@@ -11,8 +11,6 @@ import pytest
 from sayagain.verdict import Verdict
 from tests.logs import servers
 
-pytest.importorskip("rasa")
-
 # Each turn's hypotheses. Both callers are misheard, and the second is repaired by replacement.
 CALLS = {
     "ann": ["I need a bus", "Austin", "Dallas", "11 pm|7 pm", "no", "11 pm|7 pm", "yes", "yes"],
@@ -23,7 +21,7 @@ SECRET = quote(servers.PASSWORD, safe="")
 
 @pytest.fixture(scope="module")
 def bot():
-    from sayagain.rasa.bot import Bot, train
+    from sayagain.testing.bot import Bot, train
 
     return Bot(train())
 
@@ -152,7 +150,7 @@ def test_every_export_gives_the_live_verdicts(bot, check, tmp_path):
 
 
 def test_an_exported_call_passes_as_a_conversation_test(bot, sayagain, tmp_path):
-    from sayagain.rasa.bot import EXAMPLE
+    from sayagain.testing.bot import EXAMPLE
 
     endpoints = tmp_path / "endpoints.yml"
     endpoints.write_text(f"tracker_store:\n  type: SQL\n  db: {tmp_path}/rasa.db\n")
@@ -165,7 +163,7 @@ def test_an_exported_call_passes_as_a_conversation_test(bot, sayagain, tmp_path)
 
 
 def test_a_bot_without_sayagain(sayagain, tmp_path):
-    from sayagain.rasa.bot import EXAMPLE, Bot, train, without_sayagain
+    from sayagain.testing.bot import EXAMPLE, Bot, train, without_sayagain
 
     stock = Bot(train(config=without_sayagain((EXAMPLE / "config.yml").read_text())))
 

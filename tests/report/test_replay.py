@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from sayagain.report.whole_file import whole_file
 from sayagain.testing.files import read_scripts
+from sayagain.whole_file import whole_file
 from tests.logs.samples import broker_lines, events_of, misheard_call, smooth_call, write_lines
 
 COMMAND = [Path(sys.executable).with_name("sayagain"), "replay"]

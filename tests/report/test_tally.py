@@ -3,8 +3,8 @@ import pytest
 from sayagain.logs.call import Call
 from sayagain.logs.records import RawCall, Record
 from sayagain.report import tally
-from sayagain.report.kept import Showcase
 from sayagain.report.mishearings import mishearings
+from sayagain.report.showcase import Showcase
 from sayagain.report.tally import CallScore, Question, Tally, template
 from sayagain.turn import Prompt, Turn
 from sayagain.verdict import Verdict

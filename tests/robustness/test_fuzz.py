@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from sayagain import Detector, InputError, Turn
+from sayagain.detect.file import SHIPPED
 from sayagain.logs.read import read_calls, read_values
-from sayagain.model.file import SHIPPED
 from sayagain.speech.fields import parse_posteriors, sound_from
 from sayagain.speech.frontend import FrontEnd
 from sayagain.speech.sound import Sound

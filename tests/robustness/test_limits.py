@@ -15,12 +15,9 @@ import pytest
 import soundfile
 
 from sayagain import Detector, InputError, Prompt, Turn
+from sayagain.detect.file import SHIPPED
 from sayagain.gateway.sphinx import Sphinx
 from sayagain.limits import MAX_STORED_BYTES
-from sayagain.logs import stored
-from sayagain.logs.conventions import Conventions
-from sayagain.logs.tracker import CallReader, Reading
-from sayagain.model.file import SHIPPED
 from sayagain.repair.grammar import choose
 from sayagain.report.replay import Outputs, replay
 from sayagain.report.settings import Settings
@@ -28,14 +25,15 @@ from sayagain.speech.audio import read_audio
 from sayagain.speech.frontend import FrontEnd
 from sayagain.speech.sound import Sound
 from sayagain.testing.files import read_scripts
+from sayagain.tracker import record as stored
+from sayagain.tracker.conventions import Conventions
+from sayagain.tracker.reader import CallReader, Reading
 from sayagain.vendors.hints import FORMATS, GRAMMARS
 from sayagain.vendors.results import hypotheses
 from tests.channels.live import TOKEN, clip, new_call, rasa
 from tests.gateway.running import ENVIRONMENT, serve
 from tests.logs.samples import read, smooth_call, write_lines
 from tests.speech.builders import encoded
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces both caps")
 
 ROOT = Path(__file__).parents[2]
 ADDRESS_SPACE = 2 << 30

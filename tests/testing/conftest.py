@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from sayagain.rasa.bot import EXAMPLE
+from sayagain.testing.bot import EXAMPLE
 from tests.testing.runs import sayagain
 
 

@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pytest
 
 from sayagain.cli import main
-from sayagain.rasa.bot import EXAMPLE
+from sayagain.testing.bot import EXAMPLE
 
 CONVERSATIONS = EXAMPLE / "tests" / "conversations"
 TO_THE_READ_BACK = """

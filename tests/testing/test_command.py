@@ -11,12 +11,10 @@ import pytest
 import requests
 
 from sayagain.gateway.app import PAGE
-from sayagain.rasa.bot import EXAMPLE, train
+from sayagain.testing.bot import EXAMPLE, train
 from tests.bot.calls import installed
 from tests.bot.servers import free_port
 from tests.testing.runs import CONVERSATIONS, TO_THE_READ_BACK, write_call
-
-pytest.importorskip("rasa_sdk")
 
 REPEAT = "- heard: no\n- heard: [eleven p m, heaven p m]\n  "
 FULL_HOTEL = """

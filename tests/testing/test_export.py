@@ -2,7 +2,6 @@ import asyncio
 import json
 
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -47,7 +46,6 @@ def test_scores_sound_buttons_and_keys_survive(tmp_path):
 
 
 def test_a_live_call_found_in_replay_passes_as_a_test(tmp_path, capsys, run_on_bus):
-    pytest.importorskip("rasa_sdk")
     script = read_scripts(CONVERSATIONS / "repairs.calls.yml")[0]
     outcomes = asyncio.run(play(script, tmp_path, Target().connect(CONVERSATIONS)))
     tracker = {"sender_id": "c1", "events": [e for outcome in outcomes for e in outcome.events]}

@@ -2,8 +2,6 @@ import pytest
 
 from sayagain.errors import InputError
 
-pytest.importorskip("rasa_sdk")
-
 
 async def test_an_unmet_expectation_shows_the_call(voice_call):
     await voice_call.say("I need a bus")

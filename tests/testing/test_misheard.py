@@ -11,8 +11,6 @@ from sayagain.testing.script import Step
 from sayagain.testing.target import Target
 from tests.testing.runs import CONVERSATIONS
 
-pytest.importorskip("rasa_sdk")
-
 TRIPS = CONVERSATIONS / "trips.calls.yml"
 ONE_TRIP = TRIPS, "-k", "start to end"
 

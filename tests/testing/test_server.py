@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from sayagain.rasa.bot import EXAMPLE
+from sayagain.testing.bot import EXAMPLE
 from tests.bot.servers import free_port
 from tests.channels.live import TOKEN, rasa
 from tests.testing.runs import CONVERSATIONS, write_call
@@ -28,7 +28,6 @@ def test_a_call_goes_on_after_a_restart(run, tmp_path, on_a_server):
         - {heard: goodbye, bot: utter_goodbye}
         - {heard: hello, bot: utter_greet, verdict: new}
     """
-    pytest.importorskip("rasa_sdk")
     target = ("--server", rasa().url) if on_a_server else ("--bot", EXAMPLE)
     code, output = run(write_call(tmp_path, turns), *target)
     assert code == 0, output

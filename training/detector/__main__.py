@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
+from sayagain.detect.confusions import fit_confusions
+from sayagain.detect.examples import Corpus
+from sayagain.detect.file import SHIPPED
+from sayagain.detect.fitting import fit
 from sayagain.logs.read import read_calls, read_values
-from sayagain.model.confusions import fit_confusions
-from sayagain.model.examples import Corpus
-from sayagain.model.file import SHIPPED
-from sayagain.model.fitting import fit
 from sayagain.text.mishear import Mishearer
 from training.detector import open_calls, phrases
 from training.detector.synthetic import form_calls, near_misses

@@ -6,6 +6,6 @@ def demo() -> None:
     from sayagain.rasa import require_rasa
 
     require_rasa("demo")
-    from sayagain.rasa.demo import play_demo
+    from sayagain.testing.demo import play_demo
 
     play_demo()

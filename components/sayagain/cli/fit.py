@@ -19,12 +19,12 @@ def fit(
     speech_model: options.SpeechModel = None,
 ) -> None:
     """Fit the detector to a bot's own labelled calls."""
+    from sayagain.detect.examples import Corpus
+    from sayagain.detect.file import load_model
+    from sayagain.detect.fitting import adapt
     from sayagain.logs.read import listener, read_calls, read_values
-    from sayagain.model.examples import Corpus
-    from sayagain.model.file import load_model
-    from sayagain.model.fitting import adapt
     from sayagain.report.summary import counted
-    from sayagain.report.whole_file import refuse_overwriting, whole_file
+    from sayagain.whole_file import refuse_overwriting, whole_file
 
     refuse_overwriting(output, (*logs, values))
     base, known = load_model(model), read_values(values) if values else {}

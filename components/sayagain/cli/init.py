@@ -13,6 +13,9 @@ def init(
     domain: Annotated[
         Path | None, typer.Option(help="The domain's file or folder, if not domain.yml or domain/.")
     ] = None,
+    voice: Annotated[
+        bool, typer.Option("--voice", help="Also add the channel that takes audio.")
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the changes without making them.")
     ] = False,
@@ -22,7 +25,7 @@ def init(
     from sayagain.rasa.project import Project
 
     project = Project(bot, domain)
-    plan = plan_install(project)
+    plan = plan_install(project, voice)
     for file in plan.changed:
         name = os.path.relpath(file.path, bot)
         before, after = file.original.splitlines(), file.text.splitlines()
@@ -37,6 +40,5 @@ def init(
     elif dry_run:
         print("This was a dry run; nothing changed.")
     else:
-        for file in plan.changed:
-            file.save()
+        plan.carry_out()
         print(f"Done. Run `{project.train_command}` in the bot's folder next.")

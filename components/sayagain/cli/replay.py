@@ -86,11 +86,11 @@ def replay(
 
     import msgspec
 
-    from sayagain.logs.conventions import Conventions
     from sayagain.logs.read import read_values
     from sayagain.report import replay as report
     from sayagain.report.settings import Settings
-    from sayagain.report.whole_file import refuse_overwriting
+    from sayagain.tracker.conventions import Conventions
+    from sayagain.whole_file import refuse_overwriting
 
     defaults = Settings()
     settings = Settings(

@@ -55,7 +55,7 @@ def serve(
     import asyncio
 
     from sayagain.gateway.app import Gateway, Settings
-    from sayagain.gateway.ear import Models
+    from sayagain.gateway.decoder import Models
     from sayagain.gateway.example import example_server
     from sayagain.gateway.recogniser import EMBEDDED
     from sayagain.rasa import require_rasa

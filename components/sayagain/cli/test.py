@@ -54,12 +54,12 @@ def test(
     from dataclasses import replace
 
     from sayagain.errors import InputError
-    from sayagain.report.whole_file import refuse_overwriting, whole_file
     from sayagain.testing.files import find_files
     from sayagain.testing.junit import junit_xml
     from sayagain.testing.misheard import Noise
     from sayagain.testing.run import Run
     from sayagain.testing.target import Target
+    from sayagain.whole_file import refuse_overwriting, whole_file
 
     if (compare or min_share) and not mishear:
         raise InputError("--compare and --min-share are about misheard calls: add --mishear N")

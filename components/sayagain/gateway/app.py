@@ -15,7 +15,7 @@ from aiohttp.typedefs import Handler
 from sayagain.errors import InputError
 from sayagain.gateway import bodies
 from sayagain.gateway.access import bears, is_loopback
-from sayagain.gateway.ear import Models
+from sayagain.gateway.decoder import Models
 from sayagain.gateway.rasa_client import RasaClient, RasaError
 from sayagain.gateway.recogniser import RATE
 from sayagain.gateway.workers import RecogniserError, Workers

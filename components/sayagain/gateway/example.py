@@ -14,7 +14,7 @@ from pathlib import Path
 from sayagain.errors import InputError
 from sayagain.gateway.context import RASA_TOKEN_VARIABLE
 
-_TRAIN = "from sayagain.rasa.bot import train; print(train())"
+_TRAIN = "from sayagain.testing.bot import train; print(train())"
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from queue import LifoQueue
 
 from sayagain.errors import InputError
 from sayagain.gateway.context import Context
-from sayagain.gateway.ear import Ear, Heard, Models
+from sayagain.gateway.decoder import Heard, Models, TurnDecoder
 from sayagain.speech.spectra import Floats
 
 logger = logging.getLogger(__name__)
@@ -105,21 +105,21 @@ def _work(models: Models, pipe: Connection) -> None:
     for stop in signal.SIGINT, signal.SIGTERM:
         signal.signal(stop, signal.SIG_IGN)
     try:
-        ear = Ear(models)
-        ear.warm_up()
+        decoder = TurnDecoder(models)
+        decoder.warm_up()
     except InputError as error:
         pipe.send(str(error))
         return
     with suppress(EOFError, BrokenPipeError):
         pipe.send(None)
         while True:
-            pipe.send(_answer(ear, *pipe.recv()))
+            pipe.send(_answer(decoder, *pipe.recv()))
 
 
-def _answer(ear: Ear, samples: Floats, context: Context) -> Heard | str:
+def _answer(decoder: TurnDecoder, samples: Floats, context: Context) -> Heard | str:
     """A recogniser that raises, as a hosted one may on any turn, need not be loaded again."""
     try:
-        return ear.hear(samples, context)
+        return decoder.hear(samples, context)
     except Exception as error:
         logger.exception("the recogniser raised")
         # Its message may quote a service's address and key, so only the log gets that.

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from sayagain.errors import InputError
-from sayagain.logs import tracker
 from sayagain.logs.call import Call
 from sayagain.logs.call_log import Listen, build_call, decode_call
-from sayagain.logs.conventions import Conventions
 from sayagain.logs.events import Event, gathered_events, tracker_events
 from sayagain.logs.records import OnError, RawCall, fail, parse
 from sayagain.logs.sources import find_calls
 from sayagain.logs.table import rows_as_call
+from sayagain.tracker import reader as tracker
+from sayagain.tracker.conventions import Conventions
 
 if TYPE_CHECKING:
     from sayagain.speech.frontend import FrontEnd

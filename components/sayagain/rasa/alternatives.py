@@ -13,12 +13,12 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.nlu.training_data.message import Message
 
 from sayagain.errors import InputError
-from sayagain.logs.tracker import Reading, as_turn
 from sayagain.rasa.knowledge import Knowledge, load_knowledge
 from sayagain.rasa.settings import AlternativesOptions, read_options
 from sayagain.rasa.trouble import is_bare_answer
 from sayagain.rasa.vocabulary import find_slot
 from sayagain.text.lexicon import answer
+from sayagain.tracker.reader import Reading, as_turn
 from sayagain.turn import Turn
 
 logger = logging.getLogger(__name__)

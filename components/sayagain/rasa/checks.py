@@ -6,13 +6,13 @@ from textwrap import indent
 from rasa.engine.graph import ExecutionContext
 from rasa.nlu.classifiers.classifier import IntentClassifier
 from rasa.nlu.extractors.extractor import EntityExtractorMixin
-from rasa.shared.core.constants import ACTION_TWO_STAGE_FALLBACK_NAME
+from rasa.shared.core.constants import ACTION_LISTEN_NAME, ACTION_TWO_STAGE_FALLBACK_NAME
 from rasa.shared.core.domain import Domain
 from rasa.shared.exceptions import InvalidConfigException
 
-from sayagain.logs.conventions import REPETITION_INTENT
-from sayagain.rasa import pieces
+from sayagain.rasa import additions
 from sayagain.rasa.settings import DETECTOR, DetectorOptions, PolicyOptions
+from sayagain.tracker.conventions import REPETITION_INTENT
 
 logger = logging.getLogger(__name__)
 
@@ -61,11 +61,15 @@ def check_domain(domain: Domain, options: PolicyOptions) -> None:
     """Raises unless the domain has all that the policy says and does."""
     actions = set(domain.action_names_or_texts)
     slots = {slot.name for slot in domain.slots}
-    unused = (pieces.ESCALATE, pieces.TOO_LATE) if options.on_escalate != pieces.ESCALATE else ()
+    unused = (
+        (additions.ESCALATE, additions.TOO_LATE)
+        if options.on_escalate != additions.ESCALATE
+        else ()
+    )
     missing = {
-        "slots": pieces.slots_yaml(name for name in pieces.SLOTS if name not in slots),
-        "responses": pieces.responses_yaml(
-            name for name in pieces.RESPONSES if name not in actions and name not in unused
+        "slots": additions.slots_yaml(name for name in additions.SLOTS if name not in slots),
+        "responses": additions.responses_yaml(
+            name for name in additions.RESPONSES if name not in actions and name not in unused
         ),
     }
     if lines := "".join(f"{key}:\n{indent(text, '  ')}" for key, text in missing.items() if text):
@@ -78,7 +82,9 @@ def check_domain(domain: Domain, options: PolicyOptions) -> None:
                 f"sayagain.rasa.RepairPolicy has `{option}: {action}`. "
                 f"Add {action} to the domain's actions or responses."
             )
-    if ACTION_TWO_STAGE_FALLBACK_NAME in domain.user_actions:
+    # Fingerprinting a domain for training may list every built-in action as the bot's own.
+    own = () if ACTION_LISTEN_NAME in domain.user_actions else domain.user_actions
+    if ACTION_TWO_STAGE_FALLBACK_NAME in own:
         raise InvalidConfigException(
             f"sayagain.rasa.RepairPolicy needs Rasa's own {ACTION_TWO_STAGE_FALLBACK_NAME}. "
             "Remove it from the domain's actions, or give your action another name."

@@ -16,10 +16,6 @@ from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from sayagain.errors import InputError
 from sayagain.limits import MAX_CHARACTERS, MAX_STORED_BYTES
-from sayagain.logs import stored
-from sayagain.logs.conventions import PROBABILITY_SLOT, REPETITION_INTENT, ZONE_SLOT
-from sayagain.logs.stored import StoredTurn
-from sayagain.logs.tracker import VERDICT_KEY, CallReader, Reading, as_turn
 from sayagain.rasa import checks
 from sayagain.rasa.alternatives import RIVAL_WEIGHTS
 from sayagain.rasa.history import is_left_alone
@@ -30,6 +26,10 @@ from sayagain.rasa.trouble import Rival
 from sayagain.rasa.vocabulary import Vocabulary
 from sayagain.speech.fields import SOUND_FIELDS, sound_from
 from sayagain.speech.frontend import FrontEnd
+from sayagain.tracker import record as stored
+from sayagain.tracker.conventions import PROBABILITY_SLOT, REPETITION_INTENT, ZONE_SLOT
+from sayagain.tracker.reader import VERDICT_KEY, CallReader, Reading, as_turn
+from sayagain.tracker.record import StoredTurn
 from sayagain.verdict import Verdict
 
 logger = logging.getLogger(__name__)

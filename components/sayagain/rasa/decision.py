@@ -8,14 +8,14 @@ import msgspec
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.slots import Slot
 
-from sayagain.logs.conventions import REPETITION_INTENT
-from sayagain.logs.stored import Move, Step
-from sayagain.logs.tracker import Exchange, as_text, refuses
 from sayagain.rasa.settings import DetectorOptions
 from sayagain.rasa.trouble import Offer, Refused, heard_for, is_bare_answer
 from sayagain.rasa.vocabulary import entity_for, find_slot, takes_words, word_mappings
 from sayagain.text.lexicon import answer
 from sayagain.text.words import words
+from sayagain.tracker.conventions import REPETITION_INTENT
+from sayagain.tracker.reader import Exchange, as_text, refuses
+from sayagain.tracker.record import Move, Step
 from sayagain.verdict import Verdict
 
 # How sure the detector must be to question a value that the bot has understood.

@@ -6,9 +6,9 @@ from rasa.shared.core.constants import ACTION_TWO_STAGE_FALLBACK_NAME
 from rasa.shared.core.events import Event, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from sayagain.logs import stored
-from sayagain.logs.conventions import Conventions
-from sayagain.logs.tracker import CALL_BOUNDARIES, CallReader
+from sayagain.tracker import record as stored
+from sayagain.tracker.conventions import Conventions
+from sayagain.tracker.reader import CALL_BOUNDARIES, CallReader
 
 _MAX_EVENTS = 1_000
 

@@ -8,21 +8,25 @@ from textwrap import dedent
 from typing import Any
 
 from sayagain.errors import InputError
-from sayagain.logs.conventions import REPETITION_INTENT, Conventions
-from sayagain.rasa import pieces, require_rasa
+from sayagain.rasa import additions, require_rasa
 from sayagain.rasa.project import Project
+from sayagain.rasa.training_cache import drop_misplaced_classifiers
 from sayagain.rasa.yaml_edits import YamlFile
+from sayagain.tracker.conventions import REPETITION_INTENT, Conventions
+from sayagain.whole_file import write_together
 
 _ALTERNATIVES = "sayagain.rasa.Alternatives"
 _DETECTOR = "sayagain.rasa.RepetitionDetector"
 _POLICY = "sayagain.rasa.RepairPolicy"
 _CHANNEL = "sayagain.rasa.VoiceInput"
+_NEURAL_POLICIES = ("TEDPolicy", "UnexpecTEDIntentPolicy")
 
 
 @dataclass
-class Plan:
+class Installation:
     """The files as they will be, and what their owner should know."""
 
+    bot: Path
     files: list[YamlFile] = field(default_factory=list)
     sensitive_slots: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -31,9 +35,14 @@ class Plan:
     def changed(self) -> list[YamlFile]:
         return [file for file in self.files if file.text != file.original]
 
+    def carry_out(self) -> None:
+        write_together({file.path: file.content for file in self.changed})
+        drop_misplaced_classifiers(self.bot)
 
-def plan_install(project: Project) -> Plan:
-    plan = Plan()
+
+def plan_install(project: Project, voice: bool = False) -> Installation:
+    """With `voice`, the bot also gets the channel that takes audio."""
+    plan = Installation(project.folder)
     config = YamlFile(project.config)
     if (recipe := config.data.get("recipe", "default.v1")) != "default.v1":
         raise InputError(f"{config.path} uses the recipe {recipe}; `init` edits default.v1 only")
@@ -41,7 +50,8 @@ def plan_install(project: Project) -> Plan:
     domains = [YamlFile(path) for path in project.domain_files]
     _edit_config(plan, config)
     _edit_domain(plan, project, domains, language)
-    _edit_credentials(plan, YamlFile(project.folder / "credentials.yml"))
+    if voice:
+        _edit_credentials(plan, YamlFile(project.folder / "credentials.yml"))
 
     options = next(entry for entry in config.data["pipeline"] if entry["name"] == _DETECTOR)
     conventions = Conventions(
@@ -55,10 +65,15 @@ def plan_install(project: Project) -> Plan:
                 f'There is no intent `{intent}`, so only a leading "{word}" will count as one. '
                 f"If yours has another name, give it as `{intent}_intents` under {_DETECTOR}."
             )
+    if any(entry["name"] in _NEURAL_POLICIES for entry in config.data["policies"]):
+        plan.notes.append(
+            "A larger domain gives TED other starting weights, as a new seed would, so it may "
+            "predict differently where no story guides it. Run `rasa test` after training."
+        )
     return plan
 
 
-def _edit_config(plan: Plan, config: YamlFile) -> None:
+def _edit_config(plan: Installation, config: YamlFile) -> None:
     plan.files.append(config)
     for key in "pipeline", "policies":
         if config.data.get(key) is None:
@@ -85,23 +100,27 @@ def _rasa_default(key: str) -> str:
     return dedent("\n".join(takewhile(lambda line: line.startswith(" "), following)))
 
 
-def _edit_domain(plan: Plan, project: Project, domains: list[YamlFile], language: str) -> None:
+def _edit_domain(
+    plan: Installation, project: Project, domains: list[YamlFile], language: str
+) -> None:
     split = project.domain.is_dir()
     target = YamlFile(project.domain / "sayagain.yml") if split else domains[0]
     plan.files.append(target)
-    slots = [name for name in pieces.SLOTS if name not in _declared(domains, "slots")]
-    responses = [name for name in pieces.RESPONSES if name not in _declared(domains, "responses")]
-    additions = {
+    slots = [name for name in additions.SLOTS if name not in _declared(domains, "slots")]
+    responses = [
+        name for name in additions.RESPONSES if name not in _declared(domains, "responses")
+    ]
+    missing = {
         "intents": "" if REPETITION_INTENT in _declared(domains, "intents") else "- repetition",
-        "slots": pieces.slots_yaml(slots),
-        "responses": pieces.responses_yaml(responses, language),
+        "slots": additions.slots_yaml(slots),
+        "responses": additions.responses_yaml(responses, language),
     }
-    if any(additions.values()) and not target.text:
+    if any(missing.values()) and not target.text:
         target.text, target.data = 'version: "3.1"\n', {"version": "3.1"}
-    for key, entries in additions.items():
+    for key, entries in missing.items():
         if entries:
             target.add(key, entries)
-    if responses and not pieces.is_worded_in(language):
+    if responses and not additions.is_worded_in(language):
         plan.notes.append(f"The new responses in {target.path.name} are English. Translate them.")
 
 
@@ -110,16 +129,12 @@ def _declared(domains: list[YamlFile], key: str) -> set[str]:
     return {str(next(iter(entry)) if isinstance(entry, dict) else entry) for entry in entries}
 
 
-def _edit_credentials(plan: Plan, credentials: YamlFile) -> None:
+def _edit_credentials(plan: Installation, credentials: YamlFile) -> None:
     plan.files.append(credentials)
     if not credentials.path.exists():  # Rasa then opens the REST channel.
         credentials.add("rest")
-    if _CHANNEL in credentials.data:
-        return
-    if "rest" in credentials.data:
+    if _CHANNEL not in credentials.data:
         credentials.add(_CHANNEL)
-    else:
         plan.notes.append(
-            f"To send audio, add `{_CHANNEL}:` to credentials.yml. Like `rest`, which this bot "
-            "does not use, it takes messages from anyone who can reach the server."
+            f"Like `rest`, `{_CHANNEL}` takes messages from anyone who can reach the server."
         )

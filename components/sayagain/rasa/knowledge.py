@@ -9,10 +9,10 @@ from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.core.domain import Domain
 
 from sayagain.detector import turns_remembered
-from sayagain.logs.conventions import Conventions
 from sayagain.rasa.history import SharedHistory
 from sayagain.rasa.settings import DETECTOR, DetectorOptions, find_node, read_options
 from sayagain.rasa.vocabulary import Vocabulary
+from sayagain.tracker.conventions import Conventions
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from functools import cached_property
 
+from sayagain.detect.observation import Observation, observe
 from sayagain.detector import Detector
-from sayagain.model.observation import Observation, observe
 from sayagain.turn import Turn
 from sayagain.verdict import Verdict
 

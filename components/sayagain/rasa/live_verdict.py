@@ -5,8 +5,6 @@ from typing import Any
 import msgspec
 from rasa.shared.core.slots import Slot
 
-from sayagain.logs.stored import stored_bytes
-from sayagain.logs.tracker import Exchange, Reading, as_text
 from sayagain.rasa.knowledge import Knowledge
 from sayagain.rasa.trouble import (
     Offer,
@@ -21,6 +19,8 @@ from sayagain.rasa.trouble import (
     without_other_roles,
 )
 from sayagain.rasa.vocabulary import find_slot, takes_words
+from sayagain.tracker.reader import Exchange, Reading, as_text
+from sayagain.tracker.record import stored_bytes
 from sayagain.turn import Turn
 from sayagain.verdict import Candidate, Verdict
 

@@ -7,10 +7,6 @@ from rasa.shared.core.events import UserUttered
 from rasa.shared.core.slot_mappings import SlotMapping
 from rasa.shared.core.slots import ListSlot, Slot
 
-from sayagain.logs import stored
-from sayagain.logs.conventions import FALLBACK_INTENT
-from sayagain.logs.stored import Step, StoredTurn
-from sayagain.logs.tracker import Exchange, Reading
 from sayagain.rasa.decision import answered_turn, last_question
 from sayagain.rasa.knowledge import Knowledge
 from sayagain.rasa.settings import DETECTOR
@@ -22,6 +18,10 @@ from sayagain.rasa.vocabulary import (
     labels,
     word_mappings,
 )
+from sayagain.tracker import record as stored
+from sayagain.tracker.conventions import FALLBACK_INTENT
+from sayagain.tracker.reader import Exchange, Reading
+from sayagain.tracker.record import Step, StoredTurn
 
 # Rasa's fallback dialogue keeps a message with one of these intents instead of handing it on.
 UNCLEAR_INTENTS = (FALLBACK_INTENT, "out_of_scope")

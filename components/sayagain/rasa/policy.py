@@ -29,22 +29,22 @@ from rasa.shared.core.generator import TrackerWithCachedStates
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.exceptions import InvalidConfigException
 
-from sayagain.logs import stored
-from sayagain.logs.conventions import (
+from sayagain.rasa import additions, checks, messages
+from sayagain.rasa.decision import Decision, Situation, answered_turn, form_slots, last_question
+from sayagain.rasa.history import is_injected, is_left_alone, read_recent
+from sayagain.rasa.knowledge import Knowledge, load_knowledge
+from sayagain.rasa.settings import DETECTOR, PolicyOptions, find_node, read_options
+from sayagain.rasa.vocabulary import find_slot
+from sayagain.tracker import record as stored
+from sayagain.tracker.conventions import (
     OLD_VALUE_SLOT,
     PROBABILITY_SLOT,
     REQUESTED_SLOT,
     VALUE_SLOT,
     ZONE_SLOT,
 )
-from sayagain.logs.stored import Step
-from sayagain.logs.tracker import VERDICT_KEY, Exchange, as_text
-from sayagain.rasa import checks, messages, pieces
-from sayagain.rasa.decision import Decision, Situation, answered_turn, form_slots, last_question
-from sayagain.rasa.history import is_injected, is_left_alone, read_recent
-from sayagain.rasa.knowledge import Knowledge, load_knowledge
-from sayagain.rasa.settings import DETECTOR, PolicyOptions, find_node, read_options
-from sayagain.rasa.vocabulary import find_slot
+from sayagain.tracker.reader import VERDICT_KEY, Exchange, as_text
+from sayagain.tracker.record import Step
 
 logger = logging.getLogger(__name__)
 
@@ -193,27 +193,27 @@ class RepairPolicy(Policy):
 
         match decision.move:
             case "confirm":
-                return finishing_with(pieces.CONFIRM)
+                return finishing_with(additions.CONFIRM)
             case "confirm_change":
-                return finishing_with(pieces.CONFIRM_CHANGE)
+                return finishing_with(additions.CONFIRM_CHANGE)
             case "replace":
                 held = situation.slots_before.get(decision.slot or "")
                 asked = last_question([*situation.history, situation.now])
                 overwrites = held is not None or asked not in (decision.slot, None)
-                return (pieces.CHANGED, HAND_BACK) if overwrites else (HAND_BACK,)
+                return (additions.CHANGED, HAND_BACK) if overwrites else (HAND_BACK,)
             case "resume":
                 attempt = answered_turn([*situation.history, situation.now]).reading
                 clear = situation.form or attempt.intent not in messages.UNCLEAR_INTENTS
-                return (HAND_BACK,) if clear else finishing_with(pieces.REASK)
+                return (HAND_BACK,) if clear else finishing_with(additions.REASK)
             case "reask":
                 question = situation.form or f"utter_ask_{decision.slot}"
                 if question in domain.action_names_or_texts:
-                    return (pieces.REASK, *finishing_with(question))
-                return finishing_with(pieces.REASK)
+                    return (additions.REASK, *finishing_with(question))
+                return finishing_with(additions.REASK)
             case "late" if self._options.on_late_correction:
-                return (pieces.CHANGED, *finishing_with(self._options.on_late_correction))
-            case "late" if self._options.on_escalate == pieces.ESCALATE:
-                return finishing_with(pieces.TOO_LATE)  # Other words would not help here.
+                return (additions.CHANGED, *finishing_with(self._options.on_late_correction))
+            case "late" if self._options.on_escalate == additions.ESCALATE:
+                return finishing_with(additions.TOO_LATE)  # Other words would not help here.
         return finishing_with(self._options.on_escalate)
 
     def _advance(
@@ -227,7 +227,7 @@ class RepairPolicy(Policy):
         """Predicts the move's next action, noting on it the actions that remain."""
         action, step = step.then[0], msgspec.structs.replace(step, then=step.then[1:])
         if not step.then and step.words:
-            events += [SlotSet(slot, None) for slot in pieces.SLOTS]
+            events += [SlotSet(slot, None) for slot in additions.SLOTS]
         if action == HAND_BACK:
             exchanges = read_recent(tracker, knowledge.conventions, _REMEMBERED_TURNS).exchanges
             message = _message(step, exchanges, tracker, domain, knowledge)

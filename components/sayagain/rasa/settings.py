@@ -8,8 +8,8 @@ from rasa.engine.graph import ExecutionContext, SchemaNode
 from rasa.shared.exceptions import InvalidConfigException
 
 from sayagain.errors import InputError
-from sayagain.logs.conventions import Conventions
 from sayagain.rasa.live_detector import LiveDetector
+from sayagain.tracker.conventions import Conventions
 
 DETECTOR = "RepetitionDetector"
 Options = TypeVar("Options", bound=Struct)

@@ -6,11 +6,11 @@ from typing import Any
 from msgspec import Struct
 from rasa.shared.core.slots import ListSlot, Slot
 
-from sayagain.logs.conventions import FALLBACK_INTENT
-from sayagain.logs.tracker import Exchange, Reading, as_text
 from sayagain.rasa.vocabulary import Vocabulary, entities_for, entity_mappings, takes_text
 from sayagain.text.phrase import phrase
 from sayagain.text.words import words
+from sayagain.tracker.conventions import FALLBACK_INTENT
+from sayagain.tracker.reader import Exchange, Reading, as_text
 from sayagain.turn import Turn
 from sayagain.verdict import Candidate, Verdict
 

@@ -15,8 +15,8 @@ from rasa.shared.core.slots import CategoricalSlot, Slot
 from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from sayagain.logs.conventions import BOOKKEEPING_SLOTS, FALLBACK_INTENT, Conventions
 from sayagain.text.words import words
+from sayagain.tracker.conventions import BOOKKEEPING_SLOTS, FALLBACK_INTENT, Conventions
 
 _FILE = "vocabulary.json"
 _VERSION = 1

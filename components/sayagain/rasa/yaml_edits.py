@@ -25,11 +25,10 @@ class YamlFile:
         self.text = self.original
         self.data = self._parse(self.text)
 
-    def save(self) -> None:
-        try:
-            self.path.write_text(self.text, self._encoding, newline=self._newline)
-        except OSError as error:
-            raise InputError(f"{self.path}: {error.strerror}") from None
+    @property
+    def content(self) -> bytes:
+        """The text, with the file's own line ends and byte order mark."""
+        return self.text.replace("\n", self._newline).encode(self._encoding)
 
     def add(self, key: str, entries: str = "", first: bool = False) -> None:
         """Adds `entries`, a list or mapping in block style, under a top-level key."""

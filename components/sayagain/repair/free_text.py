@@ -6,7 +6,7 @@ from itertools import accumulate, dropwhile
 import numpy as np
 
 from sayagain.align.strings import Scores, joined, likeness, likeness_table, matching_parts
-from sayagain.model.observation import Observation
+from sayagain.detect.observation import Observation
 from sayagain.text.lexicon import Role
 from sayagain.text.phrase import Phrase, phrase
 from sayagain.text.word import sounds_like_no

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from sayagain.detect.linking import log_odds, sigmoid
+from sayagain.detect.observation import Link, Observation
+from sayagain.detect.trees import Forest, Predictor
 from sayagain.jit import kernel
-from sayagain.model.linking import log_odds, sigmoid
-from sayagain.model.observation import Link, Observation
-from sayagain.model.trees import Forest, Predictor
 from sayagain.text.lexicon import Role
 from sayagain.text.phrase import phrase
 from sayagain.text.sound_index import MASS, MEAN_SOUND, RANK, SOUND, Fits, Numbers

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from sayagain.align.strings import Scores
-from sayagain.model.observation import Observation
+from sayagain.detect.observation import Observation
 from sayagain.repair.free_text import merge, without_refusal
 from sayagain.repair.refusals import Refusal
 from sayagain.text.phrase import phrase

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from sayagain.model.observation import Observation
+from sayagain.detect.observation import Observation
 
 
 class Refusal(Struct, frozen=True):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from sayagain.align.strings import Scores
-from sayagain.model.observation import Link, Observation
-from sayagain.model.trees import Forest
+from sayagain.detect.observation import Link, Observation
+from sayagain.detect.trees import Forest
 from sayagain.repair.advice import Occasion, Situation, advise
 from sayagain.repair.known import ValueRanker
 from sayagain.repair.meaning import Meaning, of_free_slot, of_listed_slot

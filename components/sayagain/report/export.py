@@ -6,11 +6,11 @@ from pathlib import Path
 
 from sayagain.errors import InputError
 from sayagain.logs.records import RawCall
-from sayagain.report.kept import replay_again
 from sayagain.report.settings import Settings
-from sayagain.report.whole_file import whole_file
+from sayagain.report.showcase import replay_again
 from sayagain.testing import SUFFIX
 from sayagain.testing.export import as_test
+from sayagain.whole_file import whole_file
 
 _LONGEST_NAME = 50
 

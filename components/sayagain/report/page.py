@@ -13,13 +13,13 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
+from sayagain.detect.file import load_model
 from sayagain.logs.call import Call
 from sayagain.logs.call_log import as_logged
-from sayagain.model.file import load_model
-from sayagain.report.kept import KeptCall, replay_again
 from sayagain.report.mishearings import mishearings
 from sayagain.report.pictures import pictures
 from sayagain.report.settings import Settings
+from sayagain.report.showcase import KeptCall, replay_again
 from sayagain.report.summary import counted
 from sayagain.report.tally import Tally, template
 from sayagain.text.phrase import phrase

@@ -14,13 +14,13 @@ from sayagain.logs.records import RawCall
 from sayagain.logs.sources import find_calls
 from sayagain.report.batch import Wanted, replay_batch
 from sayagain.report.export import export_test
-from sayagain.report.kept import Showcase
 from sayagain.report.lines import CSV_HEADER
 from sayagain.report.progress import Progress
 from sayagain.report.settings import Settings
+from sayagain.report.showcase import Showcase
 from sayagain.report.summary import counted, print_summary
 from sayagain.report.tally import Tally
-from sayagain.report.whole_file import refuse_overwriting, whole_file
+from sayagain.whole_file import refuse_overwriting, whole_file
 
 
 @dataclass(frozen=True, kw_only=True)

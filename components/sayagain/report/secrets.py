@@ -5,9 +5,9 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from sayagain.logs.call import Call
-from sayagain.logs.conventions import Conventions
 from sayagain.text.phrase import phrase
 from sayagain.text.reading import worth_reading
+from sayagain.tracker.conventions import Conventions
 from sayagain.turn import Prompt, Turn
 from sayagain.verdict import Verdict
 

@@ -8,10 +8,10 @@ import msgspec
 from msgspec import Struct
 
 from sayagain.logs.call import Call
-from sayagain.logs.conventions import Conventions
 from sayagain.logs.read import decode, listener
 from sayagain.logs.records import OnError, RawCall
 from sayagain.report.secrets import without_secrets
+from sayagain.tracker.conventions import Conventions
 from sayagain.verdict import Verdict
 
 if TYPE_CHECKING:

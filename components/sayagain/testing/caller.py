@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sayagain.logs.conventions import BOOKKEEPING_SLOTS, REQUESTED_SLOT, Conventions
-from sayagain.logs.tracker import CallReader, as_text
 from sayagain.testing.outcome import Outcome
 from sayagain.testing.script import Step
 from sayagain.text.lexicon import answer
 from sayagain.text.tokens import base_language
 from sayagain.text.wordlists import WORDLISTS
 from sayagain.text.words import mentions, words
+from sayagain.tracker.conventions import BOOKKEEPING_SLOTS, REQUESTED_SLOT, Conventions
+from sayagain.tracker.reader import CallReader, as_text
 from sayagain.turn import Prompt
 
 

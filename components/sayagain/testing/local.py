@@ -7,8 +7,8 @@ from pathlib import Path
 from traceback import format_exception
 
 from sayagain.errors import InputError
-from sayagain.rasa.bot import Bot, Reply
 from sayagain.repair.grammar import Grammar
+from sayagain.testing.bot import Bot, Reply
 from sayagain.testing.message import Message
 from sayagain.testing.outcome import Outcome, next_grammar
 

@@ -8,7 +8,7 @@ from random import Random
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from sayagain.model.file import load_model
+from sayagain.detect.file import load_model
 from sayagain.testing.call import ScriptedCall
 from sayagain.testing.caller import Caller, Plan, is_speech
 from sayagain.testing.outcome import Outcome

@@ -5,8 +5,8 @@ from typing import Any
 
 from sayagain.errors import InputError
 from sayagain.gateway.context import Context
-from sayagain.rasa.bot import Reply
 from sayagain.repair.grammar import Grammar
+from sayagain.testing.bot import Reply
 
 
 class NoAnswer(InputError):

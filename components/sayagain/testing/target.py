@@ -7,9 +7,9 @@ from typing import Protocol
 
 from sayagain.errors import InputError
 from sayagain.rasa import require_rasa
-from sayagain.rasa.bot import train, without_sayagain
 from sayagain.rasa.project import Project
 from sayagain.repair.grammar import Grammar
+from sayagain.testing.bot import train, without_sayagain
 from sayagain.testing.message import Message
 from sayagain.testing.outcome import Outcome
 

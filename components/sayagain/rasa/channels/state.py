@@ -7,13 +7,13 @@ from rasa.shared.core.events import BotUttered, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from sayagain.gateway.context import Answers, Context, repeatable
-from sayagain.logs.conventions import Conventions
-from sayagain.logs.tracker import VERDICT_KEY
 from sayagain.rasa.component import RepetitionDetector
 from sayagain.rasa.history import read_recent
 from sayagain.rasa.settings import DetectorOptions
 from sayagain.rasa.vocabulary import takes_text
 from sayagain.repair.grammar import Grammar, escapes_in, topic
+from sayagain.tracker.conventions import Conventions
+from sayagain.tracker.reader import VERDICT_KEY
 
 # A candidate below this is no likelier than any other value.
 _LIKELY = 0.1

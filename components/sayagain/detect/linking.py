@@ -1,0 +1,49 @@
+"""Comparing a turn with the few before it."""
+
+from collections.abc import Iterator, Sequence
+from math import exp, log
+
+from sayagain.align.strings import Scores
+from sayagain.detect.features import COLUMNS, pair_row
+from sayagain.detect.observation import Link, Observation
+from sayagain.detect.trees import Forest, Predictor
+
+_LARGEST_LOG_ODDS = 30.0
+
+
+def comparable(
+    turns: Sequence[Observation], position: int, window: int
+) -> Iterator[Sequence[Observation]]:
+    """For each earlier turn that this one could repeat, the turns from that one to this."""
+    if turns[position].audible:
+        for start in range(position - 1, max(position - window, 0) - 1, -1):
+            if turns[start].turn.spoken:
+                yield turns[start : position + 1]
+
+
+def log_odds(probability: float) -> float:
+    return log(probability / (1 - probability))
+
+
+def sigmoid(odds: float) -> float:
+    return 1 / (1 + exp(min(-odds, _LARGEST_LOG_ODDS)))
+
+
+class Linker:
+    """Gives each turn its links to earlier turns, nearest first."""
+
+    def __init__(self, forest: Forest, scores: Scores, window: int, shift: float = 0.0) -> None:
+        self._predictor = Predictor(forest, COLUMNS)
+        self._scores, self._window, self._shift = scores, window, shift
+
+    def links(
+        self, turns: Sequence[Observation], position: int, window: int | None = None
+    ) -> list[Link]:
+        this = turns[position]
+        if this.links is None:
+            this.links = []
+            for run in comparable(turns, position, window or self._window):
+                row, spans = pair_row(run, self._scores)
+                chance = sigmoid(self._predictor.log_odds(row) + self._shift)
+                this.links.append(Link(len(run) - 1, chance, row, spans))
+        return this.links

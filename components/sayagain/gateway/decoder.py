@@ -1,0 +1,96 @@
+"""One turn's audio to its words: detect a repeat by sound, choose the grammar, recognise."""
+
+from functools import lru_cache
+from time import perf_counter
+
+import numpy as np
+from msgspec import Struct
+
+from sayagain.detect.file import load_model
+from sayagain.detector import Detector
+from sayagain.gateway.context import Context
+from sayagain.gateway.recogniser import EMBEDDED, RATE, load_recogniser
+from sayagain.limits import KEPT_HYPOTHESES
+from sayagain.speech.frontend import FrontEnd
+from sayagain.speech.sound import Sound
+from sayagain.speech.spectra import Floats
+from sayagain.turn import Hypothesis, Turn
+from sayagain.verdict import Zone
+
+
+class Models(Struct, frozen=True):
+    """The first two must be those of the bot's RepetitionDetector."""
+
+    detector: str | None = None
+    speech: str | None = None
+    recogniser: str = EMBEDDED
+
+
+class Choice(Struct, frozen=True):
+    """Why the recogniser listened for what it did. The probability rests on the sound alone."""
+
+    probability: float
+    zone: Zone
+    gray: tuple[float, float]
+    slots: tuple[str, ...]
+    open: bool
+
+
+class Heard(Struct, frozen=True):
+    nbest: list[Hypothesis]
+    sound: str
+    choice: Choice
+    detecting_seconds: float
+    recognising_seconds: float
+
+
+class TurnDecoder:
+    """It holds models and nothing about any call."""
+
+    def __init__(self, models: Models) -> None:
+        self._model = load_model(models.detector)
+        self._front_end = FrontEnd(models.speech)
+        self._recogniser = load_recogniser(models.recogniser)
+        self._detector = lru_cache(maxsize=4)(self._make_detector)
+
+    def warm_up(self) -> None:
+        context = Context()
+        self._detector(context.window, context.gray, context.prior).warm_up()
+        self.hear(np.random.default_rng(0).uniform(-0.1, 0.1, RATE // 4).astype("f4"), context)
+
+    def hear(self, samples: Floats, context: Context) -> Heard:
+        started = perf_counter()
+        sound = self._front_end.hear(samples, RATE)
+        detector = self._detector(context.window, context.gray, context.prior)
+        earlier = [Sound.unpack(turn.sound) if turn.sound else None for turn in context.turns]
+        probability, repeated = repeat_by_sound(detector, sound, earlier)
+        zone = detector.zone(probability)
+        previous = None if repeated is None else context.turns[repeated].slot
+        grammar = context.answers.grammar(zone, previous, context.slot)
+        choice = Choice(probability, zone, detector.gray, grammar.slots, grammar.open)
+        packed = sound.pack()
+        detected = perf_counter()
+        # A grammar would force a word on a click or a hum.
+        nbest = self._recogniser.recognise(samples, grammar) if sound.has_speech else ()
+        kept = [entry for entry in nbest if entry.text.strip()][:KEPT_HYPOTHESES]
+        # Engines score in numpy's types, which JSON has no form for.
+        kept = [Hypothesis(h.text, h.score if h.score is None else float(h.score)) for h in kept]
+        return Heard(kept, packed, choice, detected - started, perf_counter() - detected)
+
+    def _make_detector(
+        self, window: int, gray: tuple[float, float] | None, prior: float | None
+    ) -> Detector:
+        return Detector(self._model, window=window, gray=gray, prior=prior)
+
+
+def repeat_by_sound(
+    detector: Detector, sound: Sound, earlier: list[Sound | None]
+) -> tuple[float, int | None]:
+    """The probability of a repeat, and of which earlier turn.
+
+    The detector gets neither prompts nor the turns in between: that the bot has moved on speaks
+    against a repeat, and yet only then does the grammar matter.
+    """
+    this = Turn(sound=sound)
+    chances = [detector.detect(this, [Turn(sound=past)]).probability for past in earlier]
+    return max(zip(chances, range(len(chances)), strict=True), default=(0.0, None))

@@ -1,0 +1,25 @@
+recipe: default.v1
+assistant_id: bus-times
+language: en
+
+# Nothing here trains a neural network, so `rasa train` takes seconds.
+pipeline:
+  - name: sayagain.rasa.Alternatives
+  - name: WhitespaceTokenizer
+  - name: RegexFeaturizer
+    case_sensitive: false
+  - name: CountVectorsFeaturizer
+    analyzer: char_wb
+    min_ngram: 2
+    max_ngram: 4
+  - name: LogisticRegressionClassifier
+  - name: RegexEntityExtractor
+  - name: EntitySynonymMapper
+  - name: FallbackClassifier
+    threshold: 0.5
+  - name: sayagain.rasa.RepetitionDetector
+
+policies:
+  - name: RulePolicy
+  - name: sayagain.rasa.RepairPolicy
+    on_late_correction: utter_departures
