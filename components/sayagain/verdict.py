@@ -6,17 +6,18 @@ import msgspec
 from msgspec import Struct
 
 Zone = Literal["new", "gray", "repeat"]
-Kind = Literal["total", "partial", "mixed"]
+RepeatKind = Literal["total", "partial", "mixed"]
 Advice = Literal["none", "confirm", "replace", "reask", "escalate"]
 Source = Literal["text", "nbest", "sound", "context", "values"]
 Span = tuple[float, float]
 
 
-class Candidate(Struct, frozen=True, gc=False):
-    """A value that the caller may mean."""
+class Candidate(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A value that the caller may mean, as a slot would hold it and in its kind's own form."""
 
     value: str
     probability: float
+    canonical: str | None = None
 
 
 class Match(Struct, frozen=True):
@@ -38,7 +39,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     probability: float = 0.0
     zone: Zone = "new"
     repeats: int | None = None
-    kind: Kind | None = None
+    kind: RepeatKind | None = None
     values: dict[str, list[Candidate]] = {}
     advice: Advice = "none"
     # The slot that the advice is about, and the values of it that the caller has refused.

@@ -14,8 +14,8 @@ from sayagain.detect.dropout import drop_evidence
 from sayagain.detect.features import pair_row
 from sayagain.detect.linking import Linker, comparable
 from sayagain.detect.observation import Observation, observe
+from sayagain.detect.values import candidate_rows
 from sayagain.logs.call import Call
-from sayagain.repair.known import candidate_rows
 from sayagain.text.values import Vocabulary
 
 WINDOW = 3

@@ -4,7 +4,7 @@ from sayagain.align.strings import Scores, matching_parts
 from sayagain.detect.features import COLUMNS
 from sayagain.detect.observation import Link, Observation
 from sayagain.text.phrase import Phrase
-from sayagain.verdict import Kind, Match, Source
+from sayagain.verdict import Match, RepeatKind, Source
 
 _COLUMN = {name: position for position, name in enumerate(COLUMNS)}
 _SHOWN = {
@@ -44,10 +44,10 @@ def evidence(link: Link) -> dict[str, float]:
     return {name: int(row[n] * 1000 + 0.5) / 1000 for name, n in _SHOWN.items() if row[n] == row[n]}
 
 
-def kind(link: Link, earlier: Observation, this: Observation) -> Kind:
+def kind(link: Link, earlier: Observation, this: Observation) -> RepeatKind:
     """Lopes's kinds: the same content, a part of it, or that with something else."""
     row = link.row
-    if this.refusal and not earlier.refusal:
+    if this.opens_with_no and not earlier.opens_with_no:
         return "mixed"
     if not (this.reading and earlier.reading):
         if link.spans and earlier.sound and this.sound:

@@ -58,6 +58,11 @@ def _shipped() -> Model:
     return _read(SHIPPED)
 
 
+@cache
+def shipped_scores() -> Scores:
+    return _shipped().scores
+
+
 def _read(path: Path) -> Model:
     try:
         if path.stat().st_size > _LARGEST_FILE:

@@ -30,15 +30,15 @@ class Observation(Struct, gc=False):
     reading: Reading | None
     spotted: Spotted | None
     sound: Sound | None
-    # It opens with a yes; it is a no; it may be a no to a read-back, if misheard.
-    assent: bool
-    refusal: bool
+    # Evidence for the trees: it opens with a no; it may have, after a read-back, if misheard.
+    opens_with_no: bool
     doubt: bool
     # It may hold content. Silence does not, nor do "yes" and "next", however often they come.
     audible: bool
-    # Filled in on first use: this turn's own features, and how it compares with earlier turns.
+    # Filled in on first use: its own features, its links to earlier turns, and its known values.
     own: list[float] | None = None
     links: list[Link] | None = None
+    chances: dict[str, dict[str, float]] | None = None
 
 
 def observe(turn: Turn, vocabulary: Vocabulary) -> Observation:
@@ -61,7 +61,6 @@ def observe(turn: Turn, vocabulary: Vocabulary) -> Observation:
         reading,
         spotted,
         sound,
-        opening is Role.YES,
         refusal,
         bool(read_back) and (refusal or _near_refusal(reading, language)),
         not _steers(reading, spotted) if reading else sound is not None,

@@ -6,14 +6,14 @@ from typing import Any
 from msgspec import Struct
 
 from sayagain.turn import Turn
-from sayagain.verdict import Kind, Span
+from sayagain.verdict import RepeatKind, Span
 
 
 class Repeat(Struct, frozen=True, omit_defaults=True):
     """A label: the earlier turn whose content is given again."""
 
     turn: int
-    kind: Kind = "total"
+    kind: RepeatKind = "total"
 
 
 class Truth(Struct, frozen=True, omit_defaults=True):

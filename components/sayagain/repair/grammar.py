@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable, Mapping
 
 from msgspec import Struct
 
+from sayagain.text.language import language_of, listed_languages
 from sayagain.text.tokens import base_language
-from sayagain.text.wordlists import WORDLISTS
 from sayagain.turn import Prompt
 from sayagain.verdict import Zone
 
@@ -77,4 +77,5 @@ def escapes_in(language: str) -> tuple[str, ...]:
     code = base_language(language)
     if code == "en":
         return ESCAPES
-    return tuple(WORDLISTS[code][role].split()[0] for role in ("yes", "no") if code in WORDLISTS)
+    roles = ("yes", "no") if code in listed_languages() else ()
+    return tuple(language_of(code).words[role].split()[0] for role in roles)

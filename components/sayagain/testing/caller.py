@@ -10,9 +10,8 @@ from typing import Any
 
 from sayagain.testing.outcome import Outcome
 from sayagain.testing.script import Step
+from sayagain.text.language import language_of
 from sayagain.text.lexicon import answer
-from sayagain.text.tokens import base_language
-from sayagain.text.wordlists import WORDLISTS
 from sayagain.text.words import mentions, words
 from sayagain.tracker.conventions import BOOKKEEPING_SLOTS, REQUESTED_SLOT, Conventions
 from sayagain.tracker.reader import CallReader, as_text
@@ -124,7 +123,7 @@ class Caller:
         return self._last
 
     def _word(self, word: str) -> Step:
-        lists = WORDLISTS.get(base_language(self._plan.language))
+        lists = language_of(self._plan.language).words
         return Step(heard=lists[word].split()[0] if lists else word)
 
     def _contradicted(self, slot: str, read_back: str) -> Line | None:

@@ -21,7 +21,7 @@ from sayagain.testing.script import (
     Strict,
 )
 from sayagain.testing.yaml_lines import Document, Place
-from sayagain.verdict import Advice, Kind, Zone
+from sayagain.verdict import Advice, RepeatKind, Zone
 
 
 class _Call(Strict, frozen=True):
@@ -42,7 +42,7 @@ _RECORDS: dict[str, type[Strict]] = {
     "verdict": ExpectedVerdict,
     "grammar": ExpectedGrammar,
 }
-_CHOICES = {"verdict": Zone, "zone": Zone, "advice": Advice, "kind": Kind}
+_CHOICES = {"verdict": Zone, "zone": Zone, "advice": Advice, "kind": RepeatKind}
 _TYPE_NAMES = {
     "str": "text",
     "array": "a list",

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from sayagain.limits import MAX_CHARACTERS, MAX_HYPOTHESES
-from sayagain.verdict import Advice, Kind, Zone
+from sayagain.verdict import Advice, RepeatKind, Zone
 
 VERSION = 1
 # Stands for any text in an expected response.
@@ -33,7 +33,7 @@ class Scored(Strict, frozen=True):
 class ExpectedVerdict(Strict, frozen=True):
     zone: Zone | UnsetType = UNSET
     advice: Advice | UnsetType = UNSET
-    kind: Kind | UnsetType | None = UNSET
+    kind: RepeatKind | UnsetType | None = UNSET
     repeats: int | UnsetType | None = UNSET
     attempt: int | UnsetType = UNSET
     slot: str | UnsetType | None = UNSET

@@ -3,8 +3,8 @@
 import enum
 from functools import lru_cache
 
+from sayagain.text.language import language_of, listed_languages
 from sayagain.text.tokens import base_language, tokens
-from sayagain.text.wordlists import ELSEWHERE, WORDLISTS
 
 
 class Role(enum.IntEnum):
@@ -21,11 +21,8 @@ class Lexicon:
     """The word lists of one language. Without lists, every word but yes and no is content."""
 
     def __init__(self, language: str) -> None:
-        self.known = language in WORDLISTS
-        lists = WORDLISTS.get(language) or {
-            name: " ".join([words, *(other[name] for other in WORDLISTS.values())])
-            for name, words in ELSEWHERE.items()
-        }
+        self.known = language in listed_languages()
+        lists = language_of(language).words
         self.no = lists["no"].split()[0]
         self.trouble = frozenset(tokens(lists.get("trouble", "")))
         self._roles = {

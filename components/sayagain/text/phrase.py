@@ -7,6 +7,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from sayagain.limits import ALIGNED_PHONES
+from sayagain.text.caches import word_cache
 from sayagain.text.lexicon import Role, opening
 from sayagain.text.word import Word, plain_words, word
 from sayagain.text.words import words
@@ -60,7 +61,7 @@ def phrases(texts: list[str], language: str) -> list[Phrase]:
 
 @lru_cache(maxsize=8)
 def _analyser(language: str) -> Callable[[str], Phrase]:
-    return lru_cache(maxsize=_CACHED)(partial(_analyse, language))
+    return word_cache(_CACHED)(partial(_analyse, language))
 
 
 def _analyse(language: str, text: str) -> Phrase:
@@ -87,4 +88,4 @@ def _gist(meant: tuple[Word, ...]) -> Gist:
     )
 
 
-_cached_gist = lru_cache(maxsize=_CACHED)(_gist)
+_cached_gist = word_cache(_CACHED)(_gist)

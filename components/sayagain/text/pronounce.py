@@ -51,6 +51,11 @@ def pronounce(word: str, language: str = "en") -> bytes:
             return _encode(entries[plain])
         if plain.isalpha() and (len(plain) <= 3 or not set(plain) & set("aeiouy")):
             return _encode(" ".join("EY" if letter == "a" else entries[letter] for letter in plain))
+    return by_spelling(plain)
+
+
+def by_spelling(plain: str) -> bytes:
+    """The phones of lower-case ASCII letters, with no dictionary."""
     graphemes = _GRAPHEME.findall(_DOUBLED_CONSONANT.sub(r"\1", plain))
     return _encode(" ".join(_SPELLING[grapheme] for grapheme in graphemes).replace("+", " "))
 

@@ -1,12 +1,12 @@
 """An N-best list and the prompt before it, made ready for comparison."""
 
 import math
-from functools import lru_cache
 
 from msgspec import Struct
 
 from sayagain.align.strings import joined
 from sayagain.limits import KEPT_HYPOTHESES, MAX_CHARACTERS
+from sayagain.text.caches import word_cache
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.overlap import WordCounts, word_counts
 from sayagain.text.phrase import Gist, Phrase, phrase, phrases
@@ -75,7 +75,7 @@ def read(nbest: tuple[Hypothesis, ...], question: Question | None, language: str
     if not kept:
         return None
     heard = phrases([entry.text for entry in kept], language)
-    weights = _weights(kept)
+    weights = hypothesis_weights(kept)
     gists: dict[Gist, float] = {}
     for found, weight in zip(heard, weights, strict=False):
         gists[found.gist] = gists.get(found.gist, 0.0) + weight
@@ -124,7 +124,7 @@ def question(prompt: Prompt, language: str) -> Question:
     return _question(prompt.text[:MAX_CHARACTERS], tuple(prompt.values.values()), language)
 
 
-@lru_cache(maxsize=2048)
+@word_cache(2048)
 def _question(text: str, values: tuple[str, ...], language: str) -> Question:
     said = phrase(text, language)
     content = frozenset(said.gist.weights)
@@ -133,7 +133,7 @@ def _question(text: str, values: tuple[str, ...], language: str) -> Question:
     return Question(frozenset(said.texts), content, read_back, content - read_back, trouble)
 
 
-def _weights(nbest: list[Hypothesis]) -> list[float]:
+def hypothesis_weights(nbest: list[Hypothesis]) -> list[float]:
     """Weights that sum to 1. Scores count only by where they lie in their own range."""
     weights = _BY_RANK[: len(nbest)]
     scores = [entry.score for entry in nbest if entry.score is not None]

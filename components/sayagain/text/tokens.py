@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 _HAN, _HIRAGANA, _KATAKANA = "\u3400-\u9fff々", "ぁ-ゖ", "ァ-ヺー"
 # `\w` leaves out the vowel signs of Arabic, Hebrew, Thai and the Indic scripts.
@@ -22,6 +23,26 @@ def tokens(text: str) -> list[str]:
     if ":" in text:
         text = _CLOCK.sub(r"\1 \2", text)
     return _TOKEN.findall(_ORDINAL.sub("", _APOSTROPHES.sub("", text)))
+
+
+class Token(NamedTuple):
+    """A lower-case word or digit group, and where it stands in its text."""
+
+    text: str
+    start: int
+    end: int
+
+
+def located(text: str) -> list[Token]:
+    """As `tokens`, but with times and ordinals as written, so that the text can be cut up."""
+    found: list[Token] = []
+    for match in _TOKEN.finditer(text):
+        word, start = unicodedata.normalize("NFKC", match[0]).casefold(), match.start()
+        if found and _APOSTROPHES.fullmatch(text, found[-1].end, start):
+            before = found.pop()
+            word, start = before.text + word, before.start
+        found.append(Token(word, start, match.end()))
+    return found
 
 
 def base_language(tag: str) -> str:

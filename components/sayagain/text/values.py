@@ -1,13 +1,12 @@
 """Finding a bot's known slot values in an N-best list, word for word and by sound."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from sayagain.align.strings import Scores, joined
-from sayagain.errors import InputError
 from sayagain.text.phrase import Phrase, phrase
 from sayagain.text.reading import Reading
 from sayagain.text.sound_index import MASS, RANK, SOUND, UNSCORED, SoundIndex
@@ -21,6 +20,7 @@ _FEW = 8
 class Spotted(Struct, gc=False):
     """The known values that a turn may hold, by their number in `KnownValues`."""
 
+    known: "KnownValues"
     # A row for every value, with the columns named in `sound_index`. Most are never scored.
     fits: NDArray[np.float32]
     # The values worth considering, likeliest first.
@@ -35,6 +35,11 @@ class Spotted(Struct, gc=False):
 
     def mass(self, slot: str | None) -> float:
         return self.masses[self.leaders[slot]] if slot in self.leaders else 0.0
+
+    def heard_values(self, slot: str) -> list[tuple[str, float]]:
+        """The slot's values that stand in a hypothesis word for word, and the weight of those."""
+        spellings = ((self.known.spellings[value], mass) for value, mass in self.masses.items())
+        return [(spelling[slot], mass) for spelling, mass in spellings if slot in spelling]
 
 
 class KnownValues:
@@ -83,11 +88,12 @@ class KnownValues:
                         break
         return list(found)
 
-    def value_in(self, heard: Phrase, slot: str, rather_not: Collection[str] = ()) -> str | None:
-        """The slot's first value in a phrase. "Not Boston, Austin" can be made to give Austin."""
+    def values_in(self, heard: Phrase, slot: str) -> list[str]:
         spellings = [self.spellings[value] for value in self.within(heard.texts)]
-        found = [spelling[slot] for spelling in spellings if slot in spelling]
-        return min(found, key=rather_not.__contains__, default=None)
+        return [spelling[slot] for spelling in spellings if slot in spelling]
+
+    def slots_in(self, heard: Phrase) -> set[str]:
+        return {slot for value in self.within(heard.texts) for slot in self.spellings[value]}
 
     def spot(self, reading: Reading, asked: str | None) -> Spotted:
         """The values that the caller may have said."""
@@ -109,17 +115,14 @@ class KnownValues:
         included = np.array([*masses, *self._few.get(asked or "", ())], np.int64)
         shortlist = self.index.shortlist(heard, weights, fits, included)
         sounds = joined([self._phones[value] for value in leaders.values()])
-        return Spotted(fits, shortlist, leaders, masses, sounds, heard, weights)
+        return Spotted(self, fits, shortlist, leaders, masses, sounds, heard, weights)
 
 
 class Vocabulary:
     """A bot's known values, indexed for each language that it is called in."""
 
     def __init__(self, values: Mapping[str, Iterable[str]], scores: Scores) -> None:
-        lists = {slot: list(texts) for slot, texts in values.items() if not isinstance(texts, str)}
-        for slot in values:
-            if slot not in lists or not all(isinstance(text, str) for text in lists[slot]):
-                raise InputError(f"the known values of slot {slot!r} must be a list of strings")
+        lists = {slot: list(texts) for slot, texts in values.items()}
         self.values = {slot: texts for slot, texts in lists.items() if any(map(tokens, texts))}
         self._scores = scores
         self._known: dict[str, KnownValues] = {}

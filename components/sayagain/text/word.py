@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from sayagain.limits import ALIGNED_PHONES
+from sayagain.text.caches import word_cache
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.numbers import numerals
 from sayagain.text.pronounce import pronounce
@@ -31,7 +32,7 @@ class Word(Struct, frozen=True, eq=False, gc=False):
     weight: float
 
 
-@lru_cache(maxsize=_CACHED)
+@word_cache(_CACHED)
 def word(text: str, language: str) -> Word:
     role = lexicon(language).role(text)
     phones = pronounce(text[:ALIGNED_PHONES], language)
@@ -53,7 +54,7 @@ def sounds_like_no(heard: Word, language: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _plain_word_in(language: str) -> Callable[[str], Word | None]:
-    return lru_cache(maxsize=_CACHED)(partial(_plain_word, language))
+    return word_cache(_CACHED)(partial(_plain_word, language))
 
 
 def _plain_word(language: str, chunk: str) -> Word | None:

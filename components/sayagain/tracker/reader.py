@@ -171,7 +171,7 @@ class CallReader:
         """The turn that a message arriving now makes. Raises InputError on bad metadata."""
         prompt, text = self.prompt(), reading.text
         names = (entity.get("entity") for entity in reading.entities)
-        if self.is_private(prompt) or any(map(self._conventions.is_sensitive, names)):
+        if self.is_private(prompt) or any(map(self._is_secret, names)):
             return StoredTurn(version=stored.VERSION, turn=self.next_index, private=True)
         spoken = not (text.startswith(("/", "EXTERNAL: ")) or is_keypad(metadata))
         nbest = hypotheses(metadata)[:KEPT_HYPOTHESES] if spoken else ()
@@ -188,7 +188,10 @@ class CallReader:
     def is_private(self, prompt: Prompt | None) -> bool:
         """Whether the answer to a prompt may hold a secret."""
         slots = (prompt.asks, *prompt.values) if prompt else ()
-        return any(map(self._conventions.is_sensitive, slots))
+        return any(map(self._is_secret, slots))
+
+    def _is_secret(self, slot: str | None) -> bool:
+        return slot is not None and self._conventions.fields[slot].privacy == 2
 
     def _asks(self) -> str | None:
         if asks := self._slots.get(REQUESTED_SLOT) or self._asked:

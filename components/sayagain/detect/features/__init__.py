@@ -42,7 +42,7 @@ def pair_row(
         *(heard.features if heard else _NO_SOUND),
         *dialogue_row(turns),
         len(turns) - 1,
-        len(turns) > 2 and any([turn.refusal for turn in turns[1:-1]]),  # noqa: C419
+        len(turns) > 2 and any([turn.opens_with_no for turn in turns[1:-1]]),  # noqa: C419
         *alone_row(b),
         *alone_row(a),
     ]

@@ -34,7 +34,7 @@ def alone_row(observed: Observation) -> list[float]:
             sum(reading.numbers.values()),
             lexicon(observed.turn.language).known,
         ]
-    row += [seconds, observed.refusal or observed.doubt, nan, nan, nan]
+    row += [seconds, observed.opens_with_no or observed.doubt, nan, nan, nan]
     if spotted:
         row[-3:] = [
             sum([spotted.masses[value] for value in set(spotted.leaders.values())]),

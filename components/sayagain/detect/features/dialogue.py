@@ -1,10 +1,10 @@
 """What the bot said before, between and after two turns."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from math import nan, sqrt
 
 from sayagain.detect.observation import Observation
+from sayagain.text.caches import word_cache
 
 DIALOGUE = {
     "same_slot": 1,
@@ -57,7 +57,7 @@ def dialogue_row(turns: Sequence[Observation]) -> list[float]:
     ]
 
 
-@lru_cache(maxsize=4096)
+@word_cache(4096)
 def _jaccard(a: frozenset[str], b: frozenset[str]) -> float:
     shared = len(a & b)
     return shared / (len(a) + len(b) - shared) if a and b else nan

@@ -88,7 +88,7 @@ def candidate_rows(
     roles = this.reading.roles
     of_turn = [
         max(chances),
-        this.refusal,
+        this.opens_with_no,
         sum(this.reading.core.values()),
         roles[Role.YES] + roles[Role.STEERING] + roles[Role.INDIFFERENT],
         len(this.reading.phrases),

@@ -1,0 +1,101 @@
+"""Where a call stands after a turn, and what stays the same for every call to one bot."""
+
+from collections.abc import Mapping
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from sayagain.detect.observation import Observation
+from sayagain.detect.repeats import Repeat, Repeats
+from sayagain.dialogue.reply import Reply
+from sayagain.move import Move, MoveName, Tack
+from sayagain.repair.belief import Belief
+from sayagain.repair.field import Field, Fields
+from sayagain.repair.offers import Offers
+from sayagain.turn import Conduct, Prompt, Turn
+
+Occasion = Literal[
+    "answer",  # The bot asked for the slot. With no slot, the turn is a request.
+    "refusal",  # The turn says no to the slot's value: "No, Austin".
+    "return",  # It goes back to the slot with no such word: "Austin".
+    "offer",  # It replies to sayagain's own question about the slot.
+]
+
+EVERY_MOVE = frozenset({*get_args(MoveName), *get_args(Tack), "announce"})
+# A request that the bot does not understand has attempts too.
+REQUEST = Field(name="", kind="text")
+_NO_CONDUCT = Conduct()
+
+
+class Setup(Struct, frozen=True, kw_only=True):
+    """`moves` are those that the bot has the responses for."""
+
+    fields: Fields
+    repeats: Repeats
+    offers: Offers
+    max_attempts: int
+    # Attempts and refusals are followed this many turns back.
+    trail: int
+    moves: frozenset[str] = EVERY_MOVE
+
+
+class Question(Struct, frozen=True):
+    """The bot's own open question, which stands while it falls back or sayagain asks another."""
+
+    prompt: Prompt = Prompt()
+    conduct: Conduct = _NO_CONDUCT
+    # It asks for a yes or a no; it may take a no for an answer, as "Any note?" does.
+    awaits_yes: bool = False
+    may_take_no: bool = False
+
+
+class Exchange(Struct, frozen=True, kw_only=True):
+    """One turn as it was understood, with the slot that it is about."""
+
+    index: int
+    observed: Observation
+    reply: Reply
+    repeat: Repeat
+    slot: str | None = None
+    occasion: Occasion | None = None
+
+    @property
+    def turn(self) -> Turn:
+        return self.observed.turn
+
+    @property
+    def intent(self) -> str | None:
+        return self.turn.parse.intent if self.turn.parse else None
+
+    @property
+    def fills(self) -> Mapping[str, str]:
+        return self.turn.parse.fills if self.turn.parse else {}
+
+    @property
+    def says_no(self) -> bool:
+        """Whether the words are a no, or the bot would take them for one."""
+        return self.reply.says_no or self.intent == "no" or bool(self.turn.refusal)
+
+
+class CallState(Struct, frozen=True, kw_only=True):
+    setup: Setup
+    # The number of the next turn, and the last few as the detector compares them.
+    index: int = 0
+    turns: tuple[Observation, ...] = ()
+    now: Exchange | None = None
+    # By slot. That of a request is under "".
+    beliefs: Mapping[str, Belief] = {}
+    question: Question = Question()
+    # sayagain's move in reply to the turn before `now`, and the turn that a question holds back.
+    made: Move | None = None
+    held: Exchange | None = None
+    # How many turns in a row the bot has not had, and how often the same question was just put.
+    withheld: int = 0
+    asked: int = 0
+    is_duplicate: bool = False
+
+    def belief(self, slot: str | None, language: str) -> Belief:
+        if known := self.beliefs.get(slot or ""):
+            return known
+        field = self.setup.fields[slot] if slot else REQUEST
+        return Belief(field=field, language=language, kind_name=field.kind)

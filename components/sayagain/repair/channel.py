@@ -1,0 +1,311 @@
+"""A noisy channel over strings of symbols: which string explains all the attempts best?
+
+An attempt is a lattice with a path for each way to read each hypothesis. A candidate's score for
+an attempt is a likelihood ratio against symbols drawn at random, summed over all paths and
+alignments. The search grows candidates a symbol at a time, so each position is voted on by every
+attempt, and the winner may be in no hypothesis.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sayagain.jit import kernel
+from sayagain.repair.symbols import Manner, Option, Options
+
+Ints = NDArray[np.int32]
+Reals = NDArray[np.float64]
+
+MAX_SYMBOLS = 64
+_SILENT = -1
+
+
+class Noise(NamedTuple):
+    """What a channel does to a string of the symbols in `alphabet`.
+
+    swaps    (said, manner * len(alphabet) + heard): the likelihood ratio of hearing a symbol.
+    added    (manner * len(alphabet) + heard): the chance that a heard symbol was never said.
+    dropped  (said): the chance that it is not heard.
+    clipped  The chance that the recording lacks the start, or the end.
+    """
+
+    alphabet: str
+    swaps: Reals
+    added: Reals
+    dropped: Reals
+    clipped: float
+
+
+class Lattice(NamedTuple):
+    """Edges (from, to, heard), ordered so that every edge into a node precedes those out of it.
+
+    Paths run from node 0 to node 1. `rest[node]` is the weight of all paths from there on.
+    """
+
+    edges: Ints
+    weights: Reals
+    rest: Reals
+
+
+def lattice(readings: Iterable[tuple[Sequence[Options], float]], alphabet: str) -> Lattice:
+    """Readings that begin alike share their first nodes."""
+    edges: list[tuple[int, int, int]] = []
+    weights: list[float] = []
+    after: dict[tuple[int, Options], int] = {}
+    rest = [0.0, 1.0]
+    for heard, weight in readings:
+        node = 0
+        rest[0] += weight
+        for options in heard[:MAX_SYMBOLS]:
+            if (node, options) not in after:
+                after[node, options] = len(rest)
+                rest.append(0.0)
+                for option in options:
+                    _add_path(node, after[node, options], option, alphabet, edges, weights, rest)
+            node = after[node, options]
+            rest[node] += weight
+        edges.append((node, 1, _SILENT))
+        weights.append(weight)
+    rest = [rest[-int(weight)] if weight < 0 else weight for weight in rest]
+    return Lattice(np.array(edges, np.int32).reshape(-1, 3), np.array(weights), np.array(rest))
+
+
+def _add_path(
+    start: int,
+    end: int,
+    option: Option,
+    alphabet: str,
+    edges: list[tuple[int, int, int]],
+    weights: list[float],
+    rest: list[float],
+) -> None:
+    offset, weight = option.manner * len(alphabet), option.weight
+    symbols = option.symbols[:MAX_SYMBOLS]
+    for symbol in symbols[:-1]:
+        edges.append((start, len(rest), offset + alphabet.index(symbol)))
+        weights.append(weight)
+        start, weight = len(rest), 1.0
+        rest.append(-end)  # The same as the end's, which is not known yet.
+    edges.append((start, end, offset + alphabet.index(symbols[-1]) if symbols else _SILENT))
+    weights.append(weight)
+
+
+def certain(symbols: str) -> tuple[Options, ...]:
+    return ((Option(symbols, 1.0, Manner.SURE),),)
+
+
+class Attempts(NamedTuple):
+    """The attempts' lattices side by side. Attempt n owns the nodes from `firsts[n]` on.
+
+    An attempt's ratio counts as (floor + ratio) ** trust: it may be about something else
+    altogether, and one speaker's attempts share their errors.
+    """
+
+    edges: Ints
+    weights: Reals
+    rest: Reals
+    firsts: Ints
+    owners: Ints
+    trusts: Reals
+    floors: Reals
+
+
+def joined(
+    lattices: Sequence[Lattice], trusts: Sequence[float], floors: Sequence[float]
+) -> Attempts:
+    firsts = np.cumsum([0, *(len(each.rest) for each in lattices[:-1])], dtype=np.int32)
+    shifts = [np.array([first, first, 0], np.int32) for first in firsts]
+    return Attempts(
+        np.concatenate([each.edges + shift for each, shift in zip(lattices, shifts, strict=True)]),
+        np.concatenate([each.weights for each in lattices]),
+        np.concatenate([each.rest for each in lattices]),
+        firsts,
+        np.repeat(np.arange(len(lattices), dtype=np.int32), [len(e.edges) for e in lattices]),
+        np.array(trusts),
+        np.array(floors),
+    )
+
+
+def search(
+    attempts: Attempts, noise: Noise, following: Ints, accepting: NDArray[np.bool_], beam: int
+) -> list[str]:
+    """The strings that an automaton accepts and that explain the attempts best."""
+    found, lengths = _search(*attempts, *noise[1:], following, accepting, beam)
+    alphabet = noise.alphabet
+    rows = zip(found.tolist(), lengths.tolist(), strict=True)
+    return ["".join([alphabet[n] for n in row[:length]]) for row, length in rows if length]
+
+
+def ratios(attempts: Attempts, noise: Noise, candidates: Sequence[str]) -> Reals:
+    """(candidates, attempts): each attempt's likelihood ratio, before its floor and trust."""
+    codes = bytes.maketrans(noise.alphabet.encode(), bytes(range(len(noise.alphabet))))
+    symbols = "".join(candidates).encode().translate(codes)
+    ends = np.cumsum([len(candidate) for candidate in candidates])
+    return _ratios(symbols, ends, attempts.edges, attempts.weights, attempts.firsts, *noise[1:])
+
+
+@kernel
+def _begin(row: Reals, edges: Ints, weights: Reals, firsts: Ints, added: Reals) -> None:
+    row[:] = 0
+    for first in firsts:
+        row[first] = 1
+    for e in range(len(edges)):
+        heard = edges[e, 2]
+        row[edges[e, 1]] += row[edges[e, 0]] * weights[e] * (1 if heard < 0 else added[heard])
+
+
+@kernel
+def _advance(
+    row: Reals,
+    new: Reals,
+    symbol: int,
+    edges: Ints,
+    weights: Reals,
+    firsts: Ints,
+    swaps: Reals,
+    added: Reals,
+    dropped: Reals,
+    clipped: float,
+) -> None:
+    """The forward probabilities after one more symbol of the candidate."""
+    ratio, drop = swaps[symbol], dropped[symbol]
+    new[:] = 0
+    for first in firsts:
+        new[first] = clipped
+    for e in range(len(edges)):
+        start, end, heard = edges[e, 0], edges[e, 1], edges[e, 2]
+        if heard < 0:
+            new[end] += new[start] * weights[e]
+        else:
+            new[end] += weights[e] * (row[start] * ratio[heard] + new[start] * added[heard])
+    for node in range(len(new)):
+        new[node] += row[node] * drop
+
+
+@kernel
+def _ratios(
+    symbols: bytes,
+    ends: NDArray[np.int64],
+    edges: Ints,
+    weights: Reals,
+    firsts: Ints,
+    swaps: Reals,
+    added: Reals,
+    dropped: Reals,
+    clipped: float,
+) -> Reals:
+    nodes = max(edges[:, 1].max(), firsts[-1] + 1) + 1
+    first_row, row, new = np.empty(nodes), np.empty(nodes), np.empty(nodes)
+    _begin(first_row, edges, weights, firsts, added)
+    result = np.zeros((len(ends), len(firsts)))
+    for candidate in range(len(ends)):
+        row[:] = first_row
+        for n in range(ends[candidate - 1] if candidate else 0, ends[candidate]):
+            for attempt, first in enumerate(firsts):
+                result[candidate, attempt] += clipped * row[first + 1]
+            _advance(row, new, symbols[n], edges, weights, firsts, swaps, added, dropped, clipped)
+            row, new = new, row
+        for attempt, first in enumerate(firsts):
+            result[candidate, attempt] += row[first + 1]
+    return result
+
+
+@kernel
+def _search(
+    edges: Ints,
+    weights: Reals,
+    rest: Reals,
+    firsts: Ints,
+    owners: Ints,
+    trusts: Reals,
+    floors: Reals,
+    swaps: Reals,
+    added: Reals,
+    dropped: Reals,
+    clipped: float,
+    following: Ints,
+    accepting: NDArray[np.bool_],
+    beam: int,
+) -> tuple[Ints, Ints]:
+    size, attempts, nodes = len(dropped), len(firsts), len(rest)
+    rows, new_rows = np.empty((beam, nodes)), np.empty((beam, nodes))
+    # For each prefix: its symbols, and then the automaton's state.
+    strings = np.zeros((beam, MAX_SYMBOLS + 1), np.int32)
+    new_strings = strings.copy()
+    # For each prefix: what attempts that have already ended give it, and then its log prior.
+    extras, new_extras = np.zeros((beam, attempts + 1)), np.zeros((beam, attempts + 1))
+    found, lengths = np.zeros((beam, MAX_SYMBOLS), np.int32), np.zeros(beam, np.int32)
+    found_scores = np.full(beam, -1e30)
+    scores, ahead = np.empty(beam * size), np.empty((attempts, len(added)))
+    promise = np.empty(size)
+    _begin(rows[0], edges, weights, firsts, added)
+    alive = 1
+    for length in range(1, MAX_SYMBOLS + 1):
+        scores[:] = -1e30
+        for b in range(alive):
+            state = following[strings[b, MAX_SYMBOLS]]
+            choices = (state >= 0).sum()
+            if not choices:
+                continue
+            ahead[:] = 0
+            for e in range(len(edges)):
+                if edges[e, 2] >= 0:
+                    reach = rows[b, edges[e, 0]] * weights[e] * rest[edges[e, 1]]
+                    ahead[owners[e], edges[e, 2]] += reach
+            own = scores[b * size : (b + 1) * size]
+            for symbol in range(size):
+                if state[symbol] >= 0:
+                    own[symbol] = extras[b, attempts] - np.log(choices)
+            for a in range(attempts):
+                ended = rows[b, firsts[a] + 1]
+                waiting = ahead[a].sum() + ended
+                promise[:] = floors[a] + extras[b, a] + clipped * ended
+                for heard in range(len(added)):
+                    if ahead[a, heard] > 0:
+                        for symbol in range(size):
+                            promise[symbol] += ahead[a, heard] * swaps[symbol, heard]
+                for symbol in range(size):
+                    if state[symbol] >= 0:
+                        own[symbol] += trusts[a] * np.log(
+                            promise[symbol] + waiting * dropped[symbol]
+                        )
+        best = scores.max()
+        # Past the end of every attempt, longer strings only lose.
+        if best < -1e29 or best < found_scores.max() - 8:
+            break
+        alive = 0
+        while alive < beam and scores.max() > best - 12:
+            chosen = scores.argmax()
+            scores[chosen] = -1e30
+            b, symbol = chosen // size, chosen % size
+            state = following[strings[b, MAX_SYMBOLS]]
+            _advance(
+                rows[b],
+                new_rows[alive],
+                symbol,
+                edges,
+                weights,
+                firsts,
+                swaps,
+                added,
+                dropped,
+                clipped,
+            )
+            new_strings[alive] = strings[b]
+            new_strings[alive, length - 1], new_strings[alive, MAX_SYMBOLS] = symbol, state[symbol]
+            score = new_extras[alive, attempts] = extras[b, attempts] - np.log((state >= 0).sum())
+            for a in range(attempts):
+                new_extras[alive, a] = extras[b, a] + clipped * rows[b, firsts[a] + 1]
+                whole = floors[a] + new_extras[alive, a] + new_rows[alive, firsts[a] + 1]
+                score += trusts[a] * np.log(whole)
+            worst = found_scores.argmin()
+            if accepting[state[symbol]] and score > found_scores[worst]:
+                found_scores[worst], lengths[worst] = score, length
+                found[worst] = new_strings[alive, :MAX_SYMBOLS]
+            alive += 1
+        rows, new_rows = new_rows, rows
+        strings, new_strings = new_strings, strings
+        extras, new_extras = new_extras, extras
+    return found, lengths

@@ -1,0 +1,171 @@
+"""A day of the calendar. The order of day and month follows the language tag."""
+
+import datetime
+import re
+from collections.abc import Collection, Iterator
+
+from sayagain.repair.kinds.parts import InParts, Parts, Readings
+from sayagain.text.language import cues
+from sayagain.text.lexicon import Role, lexicon
+from sayagain.text.locales import day_comes_first, month_of, written_date
+from sayagain.text.terms import terms
+
+_ISO = re.compile(r"\s*(?:(\d{4})|-)-(\d\d)-(\d\d)(?:[T ]\d.*)?\s*")
+_YEAR, _MONTH, _DAY = range(3)
+_LEAP_YEAR = 2000
+# A year of two digits below this is more likely of this century.
+_PIVOT = 35
+# What a reading loses for each liberty that it takes with the text.
+_OTHER_ORDER, _CUT, _JOINED, _SKIPPED, _TALK, _SHORT_YEAR = 0.1, 0.4, 0.5, 0.03, 0.6, 0.6
+_MOST_ITEMS = 7
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "e", "o")
+
+# A number's digits, or a month's number.
+Item = str | int
+
+
+class Date(InParts):
+    name = "date"
+    parts = {"year": 100, "month": 12, "day": 31}  # noqa: RUF012
+
+    def parse(self, text: str) -> Readings:
+        if iso := _ISO.fullmatch(text):
+            return {(int(iso[1]) if iso[1] else None, int(iso[2]), int(iso[3])): 1.0}
+        found: Readings = {}
+        usual = (_DAY, _MONTH, _YEAR) if day_comes_first(self.language) else (_MONTH, _DAY, _YEAR)
+        other = (usual[1], usual[0], _YEAR)
+        for items, weight in self._items(text):
+            named = any(isinstance(item, int) for item in items)
+            orders = [(usual, 1.0), (other, 0.9 if named else _OTHER_ORDER)]
+            if isinstance(items[0], str) and len(items[0]) == 4:
+                orders.append(((_YEAR, _MONTH, _DAY), 0.3))
+            for order, fit in orders:
+                for parts, share in _assignments(items, order, (None, None, None)):
+                    if any(parts):
+                        found[parts] = max(found.get(parts, 0.0), weight * fit * share)
+        return found
+
+    def canonical(self, parts: Parts) -> str | None:
+        year, month, day = parts
+        try:
+            valid = datetime.date(year or _LEAP_YEAR, month or 0, day or 0)
+        except (ValueError, OverflowError):
+            return None
+        return valid.isoformat() if year else f"--{valid:%m-%d}"
+
+    def same(self, first: str, second: str) -> bool:
+        """A day with no year is that day of any year."""
+        a, b = self.key(first), self.key(second)
+        return a == b or ("--" in (a[:2], b[:2]) and a[-6:] == b[-6:])
+
+    def is_mentioned(self, value: str, text: str) -> bool:
+        if not self.read(value):
+            return super().is_mentioned(value, text)
+        found = terms(text, self.language)
+        firsts = [n for n, t in enumerate(found) if t.is_number or month_of(t.text, self.language)]
+        stretches = (found[n : n + length] for n in firsts for length in range(2, 7))
+        return any(self.same(value, text[each[0].start : each[-1].end]) for each in stretches)
+
+    def formatted(self, canonical: str, like: Collection[str] = ()) -> str:
+        year, month, day = self.from_canonical(canonical)
+        when = datetime.date(year or _LEAP_YEAR, month or 1, day or 1)
+        typed = [text for text in like if not re.search(r"[^\W\d]", text) and self.read(text)]
+        # A bot whose callers' dates reach it as figures may not be able to read a month's name.
+        if year and like and len(typed) == len(like) and (sign := re.search("[-./]", typed[0])):
+            if _ISO.fullmatch(typed[0]):
+                return canonical
+            order = "%d %m %Y" if day_comes_first(self.language) else "%m %d %Y"
+            return when.strftime(order).replace(" ", sign[0])
+        return written_date(when, self.language, with_year=bool(year))
+
+    def spoken(self, written: str, rivals: Collection[str] = ()) -> str:
+        canonical = self.read(written)
+        return (
+            self.formatted(canonical)
+            if canonical and not re.search(r"[^\W\d]{3}", written)
+            else written
+        )
+
+    def _items(self, text: str) -> Iterator[tuple[tuple[Item, ...], float]]:
+        """The text's numbers and months: as they stand, and with "1980 and 4" as one."""
+        items: list[Item] = []
+        doubtful: list[int] = []
+        weight = 1.0
+        for term in terms(text, self.language):
+            digits = [
+                name
+                for name in cues(self.language, "symbols").at([term.text], 0)[0]
+                if name.isdecimal()
+            ]
+            if term.is_number or digits:
+                doubtful += [] if term.is_number else [len(items)]
+                items.append(term.text if term.is_number else digits[0])
+            elif month := month_of(term.text, self.language):
+                items.append(month)
+            elif term.gap or term.text not in _ORDINAL_ENDINGS:
+                weight *= 1 if lexicon(self.language).role(term.text) is Role.FUNCTION else _TALK
+        sure = tuple(item for n, item in enumerate(items) if n not in doubtful)
+        for each, fit in {
+            tuple(items): 0.5 ** len(doubtful),
+            sure: 0.7 if doubtful else 1.0,
+        }.items():
+            if 0 < len(each) <= _MOST_ITEMS:
+                yield each, weight * fit
+                yield from ((merged, weight * fit * 0.8) for merged in _with_units_added(each))
+
+
+def _with_units_added(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
+    for n, (first, second) in enumerate(zip(items, items[1:], strict=False)):
+        if (
+            isinstance(first, str)
+            and isinstance(second, str)
+            and len(first) > len(second)
+            and first.endswith("0" * len(second))
+        ):
+            yield (*items[:n], first[: -len(second)] + second, *items[n + 2 :])
+
+
+def _assignments(
+    items: tuple[Item, ...], order: tuple[int, ...], parts: Parts, cut: bool = False
+) -> Iterator[tuple[Parts, float]]:
+    """Each way to give the items to parts, in this order. After a `cut`, the rest must be used."""
+    if not items or not order:
+        if not cut:
+            yield parts, _SKIPPED ** len(items)
+        return
+    part, first = order[0], items[0]
+    yield from _assignments(items, order[1:], parts, cut)
+    if not cut and len(items) > 1:
+        yield from ((p, _SKIPPED * w) for p, w in _assignments(items[1:], order, parts) if w > 0.1)
+    for value, rest, weight, is_cut in _takes(part, first, items[1:]):
+        filled = (*parts[:part], value, *parts[part + 1 :])
+        yield from ((p, weight * w) for p, w in _assignments(rest, order[1:], filled, is_cut))
+
+
+def _takes(
+    part: int, first: Item, rest: tuple[Item, ...]
+) -> Iterator[tuple[int, tuple[Item, ...], float, bool]]:
+    if isinstance(first, int):
+        yield from [(first, rest, 1.0, False)] * (part == _MONTH)
+        return
+    ways = [(first, rest, 1.0, False)]
+    whole_year = len(first) == 4 and first[:2] in ("19", "20") and first < "2035"
+    for n in (n for n in (1, 2, 4) if n < len(first)):
+        ways.append((first[:n], (first[n:], *rest), _CUT * (0.1 if whole_year else 1), True))
+    for n in range(1, min(len(rest), 3) + 1):
+        if all(isinstance(item, str) for item in rest[:n]):
+            ways.append(("".join(map(str, (first, *rest[:n]))), rest[n:], _JOINED, False))
+    for digits, left, weight, cut in ways:
+        number = int(digits[:5])
+        if part != _YEAR:
+            if len(digits) <= 2 and 0 < number <= (12 if part == _MONTH else 31):
+                yield number, left, weight, cut
+        elif len(digits) == 4 and 1900 <= number < 2100:
+            yield number, left, weight, cut
+        elif len(digits) == 2:
+            yield (
+                number + (2000 if number < _PIVOT else 1900),
+                left,
+                weight * _SHORT_YEAR * (0.3 if number < 32 else 1),
+                cut,
+            )

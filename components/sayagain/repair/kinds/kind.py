@@ -1,0 +1,113 @@
+"""What every kind of value can do. A kind's values are compared in their canonical form."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sayagain.move import Tack
+from sayagain.repair.edit import Edit
+from sayagain.repair.splices import Weighted
+from sayagain.text.phrase import phrase
+from sayagain.text.words import mentions
+
+Table = NDArray[np.float64]
+
+_DECIMAL = re.compile(r"\d[.,]\d\d?(?!\d)")
+
+
+class Version(NamedTuple):
+    """One thing that an attempt may have said. It is `exact` if it is a canonical value."""
+
+    text: str
+    weight: float
+    exact: bool = False
+
+
+# An attempt's versions, best first. Their weights sum to 1.
+Versions = tuple[Version, ...]
+
+
+class Kind:
+    name: ClassVar[str]
+    # The fitted weights that turn `features` into probabilities.
+    model: ClassVar[str]
+    # How to ask when nothing is likely: "spell", "digits", or None for other words.
+    other_tack: Tack | None = None
+    # Whether any words at all could be such a value, so that reading them proves nothing.
+    takes_any_words: ClassVar[bool] = False
+
+    def __init__(self, language: str, pattern: str | None = None) -> None:
+        self.language = language
+
+    def read(self, text: str) -> str | None:
+        """The canonical form, if the text is one whole value of this kind."""
+        raise NotImplementedError
+
+    def is_part(self, text: str) -> bool:
+        """Whether the text could be a value of this kind, or a piece of one."""
+        return self.read(text) is not None
+
+    def is_spelled_out(self, text: str) -> bool:
+        """Whether the text gives a value in a way that no bot would take for the value itself."""
+        return False
+
+    def one_difference(self, first: str, second: str) -> tuple[str, str] | None:
+        """The two symbols, if one place is all that two canonical values differ in."""
+        return None
+
+    def clarity(self, text: str) -> float:
+        """From 0 to 1: less for a text of which some has to be skipped or guessed at."""
+        return 1.0
+
+    def same(self, first: str, second: str) -> bool:
+        return self.key(first) == self.key(second)
+
+    def key(self, text: str) -> str:
+        """Equal for two ways to write one value, though it be none of this kind."""
+        return self.read(text) or wording(text, self.language)
+
+    def is_mentioned(self, value: str, text: str) -> bool:
+        """Whether the bot's words hold the value, in any of the ways that bots say it."""
+        return mentions(text, value, self.language)
+
+    def edited(self, base: str, edit: Edit) -> Weighted:
+        """The canonical values that the edit could make of `base`. A plain edit is a part."""
+        raise NotImplementedError
+
+    def joined(self, pieces: Sequence[str]) -> str | None:
+        """The one value that these turns give piece by piece, oldest first, if they do."""
+        return None
+
+    def candidates(self, attempts: Sequence[Versions]) -> list[str]:
+        """The canonical values worth weighing. The newest attempt comes first."""
+        raise NotImplementedError
+
+    def features(self, attempts: Sequence[Versions], candidates: Sequence[str]) -> Table:
+        """(candidates, the model's features): how well each explains the attempts."""
+        raise NotImplementedError
+
+    def written(self, canonical: str, like: Collection[str] = ()) -> str:
+        """The value as a message would give it, in the style of the texts that it is `like`."""
+        return canonical
+
+    def spoken(self, written: str, rivals: Collection[str] = ()) -> str:
+        """The value as the bot should say it, so that it is told from its canonical rivals."""
+        return written
+
+
+def wording(text: str, language: str) -> str:
+    """A text's content, however it is spaced or its numbers are written. 1.5 is not 15."""
+    said = phrase(text, language)
+    return " ".join([said.gist.spelling or "".join(said.texts), *_DECIMAL.findall(text)])
+
+
+def by_age(logs: Table) -> list[NDArray[np.float64]]:
+    """From (candidates, attempts), three features: the newest, the best and the mean of the rest.
+
+    The mean and not the sum, so that weights fitted on three attempts hold for more.
+    """
+    older = logs[:, 1:] if logs.shape[1] > 1 else np.zeros((len(logs), 1))
+    return [logs[:, 0], older.max(axis=1), older.mean(axis=1) * min(2, older.shape[1])]

@@ -1,0 +1,195 @@
+"""What numbers, dates and times share: they are a few whole numbers, each of which gets a vote."""
+
+from collections.abc import Collection, Sequence
+from itertools import product
+from typing import ClassVar
+
+import numpy as np
+
+from sayagain.repair.edit import Edit
+from sayagain.repair.kinds.kind import Kind, Table, Version, Versions, by_age
+from sayagain.repair.splices import Weighted, edit_symbols
+from sayagain.repair.symbols import DIGITS, read_symbols, spellings
+from sayagain.text.caches import word_cache
+from sayagain.text.terms import sounding_like
+
+# A value's parts. A text that leaves one out has None for it.
+Parts = tuple[int | None, ...]
+Readings = dict[Parts, float]
+
+# A reading that has to skip or split this much is a guess, and not what was said.
+_PLAIN = 0.05
+_RIGHT, _SOUND_ALIKE, _OTHER = 0.9, 0.05, 0.03
+_UNRELATED = 0.05
+_MOST_READINGS, _MOST_RIVALS = 12, 4
+
+
+class InParts(Kind):
+    model = "parts"
+    # Each part's name in an edit, and about how many values it can take.
+    parts: ClassVar[dict[str, int]]
+
+    def parse(self, text: str) -> Readings:
+        """The ways to read a text, each weighted by how little it has to skip or split."""
+        raise NotImplementedError
+
+    def canonical(self, parts: Parts) -> str | None:
+        """None if the parts make no value."""
+        raise NotImplementedError
+
+    def readings(self, text: str) -> Readings:
+        """Likeliest first, counting what each explains."""
+        return _readings(self, text)
+
+    def read(self, text: str) -> str | None:
+        plain = (parts for parts, weight in self.readings(text).items() if weight >= _PLAIN)
+        return next(filter(None, map(self.canonical, plain)), None)
+
+    def is_part(self, text: str) -> bool:
+        return any(weight >= _PLAIN for weight in self.readings(text).values())
+
+    def clarity(self, text: str) -> float:
+        return max(self.readings(text).values(), default=_PLAIN)
+
+    def edited(self, base: str, edit: Edit) -> Weighted:
+        whole = next((parts for parts in self.readings(base) if self.canonical(parts)), None)
+        results: Weighted = {}
+        for parts, weight in self._changed(whole, edit).items() if whole else ():
+            if parts != whole and (value := self.canonical(parts)):
+                results[value] = results.get(value, 0.0) + weight
+        return results
+
+    def _changed(self, whole: Parts, edit: Edit) -> Readings:
+        named = list(self.parts).index(edit.part) if edit.part in self.parts else None
+        if edit.operation in ("missing", "lacking", "only") or edit.side or edit.nth:
+            if changed := self._with_digits_changed(whole, edit, named):
+                return changed
+        wrong = [old for old in self.readings(edit.old) if self._is_within(old, whole)]
+        if edit.old and not wrong:
+            return {}
+        results: Readings = {}
+        for new, weight in self.readings(edit.new).items():
+            given = [n for n, part in enumerate(new) if part is not None]
+            if named is not None and len(given) == 1:
+                new, given = (
+                    tuple(new[given[0]] if n == named else None for n in range(len(new))),
+                    [named],
+                )
+            changes = [n for n in given if new[n] != whole[n]]
+            if wrong and not any(old[n] is not None for old in wrong for n in changes):
+                continue
+            near = all(self._are_alike(new[n], whole[n]) for n in changes)
+            parts = self.completed(new, whole)
+            results[parts] = results.get(parts, 0.0) + weight * 2 ** len(given) * (3 if near else 1)
+        return results
+
+    def completed(self, new: Parts, whole: Parts) -> Parts:
+        """A reading with what it leaves out taken from the value that it corrects."""
+        return tuple(old if part is None else part for part, old in zip(new, whole, strict=True))
+
+    def _with_digits_changed(self, whole: Parts, edit: Edit, named: int | None) -> Readings:
+        if (
+            not spellings(read_symbols(edit.new, self.language, DIGITS))
+            or (position := self.pointed_at(whole, edit, named)) is None
+        ):
+            return {}
+        results = edit_symbols(str(whole[position]), edit, self.language, DIGITS)
+        return {
+            (*whole[:position], int(digits), *whole[position + 1 :]): weight
+            for digits, weight in results.items()
+            if digits
+        }
+
+    def pointed_at(self, whole: Parts, edit: Edit, named: int | None) -> int | None:
+        """The part whose digits "the last digit" is about."""
+        return named if named is not None and whole[named] is not None else None
+
+    def candidates(self, attempts: Sequence[Versions]) -> list[str]:
+        votes: list[dict[int | None, float]] = [{} for _ in self.parts]
+        for versions in attempts:
+            for parts, weight in _votes(self, versions).items():
+                for tally, part in zip(votes, parts, strict=True):
+                    if part is not None:
+                        tally[part] = tally.get(part, 0.0) + weight * self._explained(parts)
+        rivals = []
+        for tally in votes:
+            best = sorted(tally, key=tally.__getitem__, reverse=True)[:_MOST_RIVALS]
+            rivals.append(
+                {*best, *(alike for part in best[:2] for alike in self._alikes(part))} or {None}
+            )
+        return sorted(set(filter(None, map(self.canonical, product(*rivals)))))
+
+    def features(self, attempts: Sequence[Versions], candidates: Sequence[str]) -> Table:
+        wanted = [self.from_canonical(candidate) for candidate in candidates]
+        ratios = np.empty((len(candidates), len(attempts)))
+        for column, versions in enumerate(attempts):
+            votes = _votes(self, versions)
+            table = np.tile(np.array(list(votes.values())), (len(candidates), 1))
+            for n, size in enumerate(self.parts.values()):
+                heard = [parts[n] for parts in votes]
+                rows = {part: self._ratios(part, heard, size) for part in {w[n] for w in wanted}}
+                table *= np.array([rows[parts[n]] for parts in wanted]).reshape(table.shape)
+            ratios[:, column] = table.sum(axis=1)
+        prior = [-np.log(self._explained(parts)) for parts in wanted]
+        heard_now = self.read(attempts[0][0].text)
+        logs = np.log1p(ratios / _UNRELATED)
+        return np.column_stack([*by_age(logs), prior, [each == heard_now for each in candidates]])
+
+    def written(self, canonical: str, like: Collection[str] = ()) -> str:
+        """In the caller's own words, if they were heard to give just this value."""
+        plain = (
+            text for text in like if self.read(text) == canonical and self.clarity(text) >= 0.7
+        )
+        return next(plain, None) or self.formatted(canonical, like)
+
+    def formatted(self, canonical: str, like: Collection[str] = ()) -> str:
+        raise NotImplementedError
+
+    def from_canonical(self, canonical: str) -> Parts:
+        return next(parts for parts in self.readings(canonical) if self.canonical(parts))
+
+    def _ratios(self, part: int | None, heard: list[int | None], size: int) -> list[float]:
+        alikes = self._alikes(part)
+        return [
+            1.0 if each is None or part is None
+            else size * _RIGHT if each == part
+            else size * _SOUND_ALIKE if each in alikes
+            else _OTHER
+            for each in heard
+        ]  # fmt: skip
+
+    def _alikes(self, part: int | None) -> list[int]:
+        """Those that differ in how their last two digits sound: 1915 and 1950."""
+        if part is None:
+            return []
+        return [part - part % 100 + int(n) for n in sounding_like(str(part % 100), self.language)]
+
+    def _are_alike(self, first: int | None, second: int | None) -> bool:
+        return first in self._alikes(second) or str(first)[-1] == str(second)[-1]
+
+    def _explained(self, parts: Parts) -> float:
+        """How unlikely it is that a text would read as these parts by chance."""
+        sizes = zip(parts, self.parts.values(), strict=True)
+        return float(np.prod([size for part, size in sizes if part is not None]))
+
+    @staticmethod
+    def _is_within(some: Parts, whole: Parts) -> bool:
+        return all(part in (None, own) for part, own in zip(some, whole, strict=True))
+
+
+@word_cache(4096)
+def _readings(kind: InParts, text: str) -> Readings:
+    found = kind.parse(text)
+    ranked = sorted(found, key=lambda parts: -found[parts] * kind._explained(parts) ** 0.5)
+    return {parts: found[parts] for parts in ranked[:_MOST_READINGS]}
+
+
+@word_cache(256)
+def _votes(kind: InParts, versions: tuple[Version, ...]) -> Readings:
+    votes: Readings = {}
+    for text, weight, exact in versions:
+        for parts, fit in (
+            {kind.from_canonical(text): 1.0} if exact else kind.readings(text)
+        ).items():
+            votes[parts] = votes.get(parts, 0.0) + weight * fit
+    return votes

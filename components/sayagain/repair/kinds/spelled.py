@@ -1,0 +1,147 @@
+"""What names, codes, phone numbers and e-mail addresses share: they are strings of symbols."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from sayagain.repair import channel
+from sayagain.repair.edit import Edit
+from sayagain.repair.kinds.kind import Kind, Table, Versions, by_age
+from sayagain.repair.noise import noise
+from sayagain.repair.pattern import compile_pattern
+from sayagain.repair.splices import Weighted, edit_symbols
+from sayagain.repair.symbols import Options, folded, read_symbols, spellings
+from sayagain.text.caches import word_cache
+
+_BEAM = 16
+# The likelihood ratio below which an attempt is taken to be about something else.
+_UNRELATED = 1.0
+_OLDER_TRUST = 0.8
+_MOST_PIECES, _MOST_READ = 4, 5
+# Those who make up codes avoid an O or an I beside a digit.
+_LIKE_A_DIGIT = re.compile(r"(?<=\d)[oi]|[oi](?=\d)")
+
+
+class Spelled(Kind):
+    model = "code"
+    alphabet: ClassVar[str]
+    any_value: ClassVar[str]
+
+    def __init__(self, language: str, pattern: str | None = None) -> None:
+        super().__init__(language)
+        self.has_pattern = pattern is not None
+        self._pattern = compile_pattern(pattern or self.any_value, self.alphabet)
+
+    def hear(self, text: str) -> tuple[Options, ...]:
+        """The symbols that a text may stand for."""
+        return read_symbols(text, self.language, self.alphabet)
+
+    def symbols(self, canonical: str) -> str:
+        return "".join([symbol for symbol in folded(canonical) if symbol in self.alphabet])
+
+    def canonical(self, symbols: str) -> str:
+        return self._pattern.formatted(symbols)
+
+    def is_whole(self, symbols: str) -> bool:
+        return self._pattern.accepts(symbols)
+
+    def read(self, text: str) -> str | None:
+        return _read(self, text)
+
+    def clarity(self, text: str) -> float:
+        best = [options[0] for options in self.hear(text)]
+        return math.prod(option.weight**0.5 if option.symbols else 0.5 for option in best)
+
+    def is_mentioned(self, value: str, text: str) -> bool:
+        symbols = self.symbols(value)
+        said = len(symbols) > 3 and symbols in self.symbols(text)
+        return said or super().is_mentioned(value, text)
+
+    def edited(self, base: str, edit: Edit) -> Weighted:
+        symbols = self.symbols(self.read(base) or base)
+        if (
+            edit.is_plain
+            and max(map(len, spellings(self.hear(edit.new), 1)), default=0) > len(symbols) - 2
+        ):
+            return {}
+        results = edit_symbols(symbols, edit, self.language, self.alphabet)
+        return {self.canonical(each): fit for each, fit in results.items() if self.is_whole(each)}
+
+    def joined(self, pieces: Sequence[str]) -> str | None:
+        whole = ""
+        for piece in reversed(pieces[-_MOST_PIECES:]):
+            if self.read(piece) or not self.is_part(piece):
+                return None
+            whole = f"{piece} {whole}"
+            if value := self.read(whole):
+                return value
+        return None
+
+    def candidates(self, attempts: Sequence[Versions]) -> list[str]:
+        found = channel.search(
+            self._side_by_side(attempts),
+            self._noise,
+            self._pattern.following,
+            self._pattern.accepting,
+            _BEAM,
+        )
+        return [self.canonical(symbols) for symbols in found]
+
+    def features(self, attempts: Sequence[Versions], candidates: Sequence[str]) -> Table:
+        strings = [self.symbols(candidate) for candidate in candidates]
+        logs = self.log_ratios(attempts, strings)
+        heard = [[self.read(each.text) for each in versions[:_MOST_READ]] for versions in attempts]
+        rows = [
+            (
+                self.log_prior(symbols),
+                candidate == heard[0][0],
+                min(2, sum(candidate in each for each in heard)),
+                len(_LIKE_A_DIGIT.findall(symbols)),
+            )
+            for candidate, symbols in zip(candidates, strings, strict=True)
+        ]
+        return np.column_stack([*by_age(logs), rows])
+
+    def log_ratios(self, attempts: Sequence[Versions], strings: Sequence[str]) -> Table:
+        return np.log(
+            _UNRELATED + channel.ratios(self._side_by_side(attempts), self._noise, strings)
+        )
+
+    def log_prior(self, symbols: str) -> float:
+        return (
+            self._pattern.log_chance(symbols)
+            if self._pattern.accepts(symbols)
+            else -len(symbols) * math.log(len(self.alphabet))
+        )
+
+    @property
+    def _noise(self) -> channel.Noise:
+        return noise(self.alphabet, self.language)
+
+    def _side_by_side(self, attempts: Sequence[Versions]) -> channel.Attempts:
+        trusts = [1.0] + [_OLDER_TRUST] * (len(attempts) - 1)
+        lattices = [_lattice(self, versions) for versions in attempts]
+        return channel.joined(lattices, trusts, [_UNRELATED] * len(attempts))
+
+
+@word_cache(4096)
+def _read(kind: Spelled, text: str) -> str | None:
+    heard = kind.hear(text)
+    if not kind.is_part(text) or len(heard) > channel.MAX_SYMBOLS:
+        return None
+    ways = spellings(heard, 6)
+    # An unlikely reading, such as one that leaves a word out, is a guess and not what was said.
+    likely = (symbols for symbols in ways if ways[symbols] > 0.3 * max(ways.values()))
+    return next((kind.canonical(symbols) for symbols in likely if kind.is_whole(symbols)), None)
+
+
+@word_cache(256)
+def _lattice(kind: Spelled, versions: Versions) -> channel.Lattice:
+    readings = (
+        (channel.certain(kind.symbols(text)) if exact else kind.hear(text), weight)
+        for text, weight, exact in versions
+    )
+    return channel.lattice(readings, kind.alphabet)

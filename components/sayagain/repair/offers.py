@@ -1,0 +1,247 @@
+"""A belief's candidates as values that the bot could be given, likeliest first."""
+
+from collections.abc import Callable, Collection, Iterator
+
+from msgspec.structs import replace
+
+from sayagain.detect.observation import Observation
+from sayagain.move import Offer
+from sayagain.repair.belief import Attempt, Belief
+from sayagain.repair.edit import Edit
+from sayagain.repair.field import Field, Privacy
+from sayagain.repair.kinds import kind_of
+from sayagain.repair.kinds.kind import Kind
+from sayagain.repair.splices import Weighted
+from sayagain.repair.weighing import Directory, Evidence, is_edit, weigh
+from sayagain.text.caches import word_cache
+from sayagain.text.reading import worth_reading
+from sayagain.text.words import mentions
+
+MOST_OFFERS = 3
+
+# With the refused values set aside, at least this much belief stays with "something else".
+_SOMETHING_ELSE = 0.04
+# In characters. Nobody wants a paragraph read back.
+_LONGEST_OFFER = 150
+_LEAST_RIVAL = 0.1
+
+# What a hypothesis says, without the "no, I said" around it.
+ReadEdit = Callable[[str, str], Edit]
+# The chance that the last of these turns means each known value of a slot, by its sound.
+RankKnown = Callable[[tuple[Observation, ...], str], Weighted]
+
+
+class Offers:
+    """Weighs beliefs. It holds the known values' indexes, and nothing about any call."""
+
+    def __init__(self, read_edit: ReadEdit, rank_known: RankKnown) -> None:
+        self._read_edit, self._rank_known = read_edit, rank_known
+        self._directories: dict[tuple[str, Kind], Directory] = {}
+
+    def of(self, belief: Belief, own_values: tuple[str, ...] = ()) -> list[Offer]:
+        """`own_values` are this caller's, in the place of the field's."""
+        attempts = belief.attempts[::-1]
+        if not attempts:
+            return []
+        field, kind = belief.field, _kind_for(belief, own_values)
+        if own_values:
+            field = replace(
+                field, values=dict(zip(own_values, own_values, strict=True)), is_closed=True
+            )
+        evidence = [self.evidence(belief, attempt) for attempt in attempts]
+
+        def is_ruled_out(value: str) -> bool:
+            return (
+                belief.refusal_of(value) is not None
+                or belief.refusal_of(field.values.get(value, value)) is not None
+            )
+
+        if field.is_closed and field.privacy is Privacy.OPEN:
+            directory = (
+                _own_directory(kind, own_values) if own_values else self.directory(field, kind)
+            )
+            chances = self._of_listed(
+                belief, kind, evidence, directory, is_ruled_out, not own_values
+            )
+        else:
+            chances = weigh(kind, self._usable(belief, kind, evidence), is_ruled_out)
+        ranked = sorted(chances, key=chances.__getitem__, reverse=True)[: 2 * MOST_OFFERS]
+        offers: dict[str, Offer] = {}
+        for value in ranked:
+            offer = self._as_offer(value, round(chances[value], 4), belief, field, kind)
+            if offer and not _has_failed(offer, belief):
+                # Synonyms are one value.
+                first = offers.get(key := repr(offer.value), replace(offer, probability=0.0))
+                offers[key] = replace(
+                    first, probability=round(first.probability + offer.probability, 4)
+                )
+        return _with_speech(list(offers.values())[:MOST_OFFERS], kind)
+
+    def directory(self, field: Field, kind: Kind) -> Directory:
+        if (field.name, kind) not in self._directories:
+            self._directories[field.name, kind] = Directory(kind, field.values)
+        return self._directories[field.name, kind]
+
+    def evidence(self, belief: Belief, attempt: Attempt) -> Evidence:
+        reading = attempt.turns[-1].reading
+        heard = zip(reading.phrases, reading.weights, strict=True) if reading else ()
+        edits = ((self._read_edit(each.text, belief.language), weight) for each, weight in heard)
+        return Evidence(
+            tuple([pair for pair in edits if pair[0].new or pair[0].old]),
+            attempt.base,
+            attempt.direct,
+        )
+
+    def _of_listed(
+        self,
+        belief: Belief,
+        kind: Kind,
+        evidence: list[Evidence],
+        directory: Directory,
+        is_ruled_out: Callable[[str], bool],
+        is_indexed: bool,
+    ) -> Weighted:
+        """Words are matched by sound. What is spelled or has a form is weighed by its kind."""
+        newest, by_sound = belief.attempts[-1], {}
+        if kind.takes_any_words and is_indexed:
+            ranked = self._rank_known(newest.turns, belief.field.name)
+            by_sound = _without(
+                ranked,
+                lambda value: (
+                    is_ruled_out(value)
+                    or _is_anothers(value, belief)
+                    or belief.was_rejected(belief.field.values[value])
+                ),
+            )
+        edited = is_edit(kind, evidence[0])
+        spelled = any(kind.is_spelled_out(edit.new) for edit, _ in evidence[0].edits[:1])
+        if (
+            kind.takes_any_words
+            and is_indexed
+            and not (edited or spelled or (belief.field.is_stated and kind.name == "name"))
+        ):
+            return by_sound
+        weighed = weigh(kind, evidence, is_ruled_out, directory, by_sound)
+        by_kind = {directory.values[value]: chance for value, chance in weighed.items()}
+        return (
+            by_kind
+            if max(by_kind.values(), default=0) >= max(by_sound.values(), default=0) / 2
+            else by_sound
+        )
+
+    def _usable(self, belief: Belief, kind: Kind, evidence: list[Evidence]) -> list[Evidence]:
+        """Where any words could be a value, only an extractor can tell which are this slot's."""
+        wiring = belief.field.wiring
+        if not (wiring and wiring.source == "entity" and kind.takes_any_words):
+            return evidence
+        usable = []
+        for attempt, each in zip(belief.attempts[::-1], evidence, strict=True):
+            spelled = any(kind.is_spelled_out(edit.new) for edit, _ in each.edits[:1])
+            if not (spelled or is_edit(kind, each)):
+                found = [*_found(attempt, belief.field), *_examples_in(attempt, belief.field)]
+                total = max(1.0, sum(offer.probability for offer in found))
+                each = each._replace(
+                    edits=tuple((Edit(new=o.words), o.probability / total) for o in found)
+                )
+            usable.append(each)
+        return [each for each in usable if each.edits]
+
+    def _as_offer(
+        self, value: str, chance: float, belief: Belief, field: Field, kind: Kind
+    ) -> Offer | None:
+        canonical = kind.read(value) or value
+        attempts = belief.attempts[::-1]
+        for found in (offer for attempt in attempts for offer in _found(attempt, field)):
+            if kind.same(found.words, value):
+                return Offer(found.value, found.words, chance, canonical)
+        if value in field.values:
+            return Offer(field.values[value], value, chance, canonical)
+        if field.wiring and field.wiring.needs_extractor and kind.takes_any_words:
+            return None
+        heard = [
+            entry for attempt in attempts for entry in worth_reading(attempt.turns[-1].turn.nbest)
+        ]
+        texts = [self._read_edit(entry.text, belief.language).new for entry in heard]
+        for entry, text in zip(heard, texts, strict=True):
+            if entry.display and kind.same(text, value):
+                shown = self._read_edit(entry.display, belief.language).new
+                return Offer(shown, shown, chance, canonical, spoken=shown)
+        base = next((attempt.base for attempt in attempts if attempt.base), "")
+        words = kind.written(canonical, [text for text in (*texts, base) if text])
+        return Offer(words, words, chance, canonical) if len(words) <= _LONGEST_OFFER else None
+
+
+def _kind_for(belief: Belief, own_values: Collection[str]) -> Kind:
+    kind, wiring = belief.kind, belief.field.wiring
+    if kind.name == "text":
+        # A caller's own list is matched by letters and sound, as names are.
+        return kind_of("name", belief.language) if own_values else kind
+    # The bot has taken "Friday" or "everything", so its values are not all of the inferred kind.
+    taken = belief.held or belief.last_refused
+    is_free = taken and not (belief.field.is_stated or kind.is_part(taken))
+    extracted = (
+        wiring
+        and wiring.source == "entity"
+        and any(
+            not kind.is_part(offer.words)
+            for attempt in belief.attempts
+            for offer in _found(attempt, belief.field)
+        )
+    )
+    return kind_of("text", belief.language) if is_free or extracted else kind
+
+
+@word_cache(64)
+def _own_directory(kind: Kind, values: tuple[str, ...]) -> Directory:
+    return Directory(kind, values)
+
+
+def _found(attempt: Attempt, field: Field) -> Iterator[Offer]:
+    if parse := attempt.turns[-1].turn.parse:
+        yield from [parse.found[field.name]] if field.name in parse.found else ()
+        yield from parse.rivals.get(field.name, ())
+
+
+def _examples_in(attempt: Attempt, field: Field) -> Iterator[Offer]:
+    """A training example counts only where the caller was heard to say it."""
+    observed = attempt.turns[-1]
+    for words, mass in observed.spotted.heard_values(field.name) if observed.spotted else ():
+        yield Offer(field.values[words], words, mass)
+
+
+def _is_anothers(value: str, belief: Belief) -> bool:
+    """In "no, from Homburg to Bremen", Bremen is no rival to Homburg."""
+    parse, name = belief.attempts[-1].turns[-1].turn.parse, belief.field.name
+    if not parse or name not in parse.found:
+        return False
+    others = (found.words for found in parse.found.values() if found != parse.found[name])
+    return any(mentions(words, value, belief.language) for words in others)
+
+
+def _has_failed(offer: Offer, belief: Belief) -> bool:
+    # That the bot asked again does not rule out a value of a stated kind, which it may yet take.
+    if belief.field.is_stated and not belief.field.wiring:
+        return False
+    return belief.was_rejected(str(offer.value).removesuffix(".0"))
+
+
+def _without(chances: Weighted, is_ruled_out: Callable[[str], bool]) -> Weighted:
+    """The chances given that no value that is ruled out is right."""
+    rest = {value: chance for value, chance in chances.items() if not is_ruled_out(value)}
+    if len(rest) == len(chances):
+        return rest
+    total = sum(rest.values()) + max(1 - sum(chances.values()), _SOMETHING_ELSE)
+    return {value: chance / total for value, chance in rest.items()}
+
+
+def _with_speech(offers: list[Offer], kind: Kind) -> list[Offer]:
+    spoken = []
+    for offer in offers:
+        rivals = [
+            each.words
+            for each in offers
+            if each is not offer and each.probability >= _LEAST_RIVAL * offer.probability
+        ]
+        said = offer.spoken or kind.spoken(offer.words, rivals)
+        spoken.append(replace(offer, spoken=said if said != offer.words else None))
+    return spoken

@@ -1,0 +1,293 @@
+"""Letters, digits and signs as a recogniser writes them: "double oh", "B for bravo", "why"."""
+
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from anyascii import anyascii
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from sayagain.repair.fitted import counted_in
+from sayagain.text.caches import word_cache
+from sayagain.text.language import Cues, cues, first_entry, language_of
+from sayagain.text.lexicon import Role, lexicon
+from sayagain.text.pronounce import FAMILY, pronounce
+from sayagain.text.terms import Term, sounding_like, terms
+
+LETTERS, DIGITS = "abcdefghijklmnopqrstuvwxyz", "0123456789"
+SIGNS = "@.-_+"
+_MOST_OPTIONS = 5
+_TIMES = {"double": 2, "triple": 3}
+# Recognisers run spelled letters together into chunks about this long.
+_CHUNK = 4
+_TO_FAMILY = bytes(FAMILY).ljust(256)
+
+
+class Manner(IntEnum):
+    """How a symbol was given, which decides how it may be wrong."""
+
+    NAMED = 0  # "B"
+    WRITTEN = 1  # Within a word, which the recogniser spelled as it saw fit.
+    SURE = 2  # "Bravo"
+
+
+class Option(NamedTuple):
+    symbols: str
+    weight: float
+    manner: Manner = Manner.NAMED
+
+
+# What one stretch of a text may stand for, likeliest first.
+Options = tuple[Option, ...]
+
+
+@word_cache(4096)
+def read_symbols(text: str, language: str, alphabet: str) -> tuple[Options, ...]:
+    """The text as a run of symbols from the alphabet. A word may also stand for nothing."""
+    found = terms(text, language)
+    words = [term.text for term in found]
+    in_code = sum(bool(_code_words(language).at(words, n)[0]) for n in range(len(words))) > 1
+    result: list[Options] = []
+    position, times = 0, 1
+    while position < len(found):
+        term = found[position]
+        result += _signs(term.gap, language, alphabet) if position else ()
+        spelling = cues(language, "spelling").at(words, position)[0]
+        options, following = _options(found, words, position, language, in_code)
+        if spelling & _TIMES.keys() and following == position + 1 < len(found):
+            times = _TIMES[min(spelling & _TIMES.keys())]
+        elif "noise" not in spelling:
+            fitting = [
+                option._replace(symbols=option.symbols[:1] * (times - 1) + option.symbols)
+                for option in options
+                if set(option.symbols) <= set(alphabet)
+            ]
+            result.append(_weighed(fitting or [Option("", 1)]))
+            times = 1
+        position = following
+    return tuple(result)
+
+
+def likeliest(heard: tuple[Options, ...]) -> str:
+    return "".join([options[0].symbols for options in heard])
+
+
+def spellings(heard: tuple[Options, ...], most: int = 4) -> dict[str, float]:
+    """The likeliest strings, with their weights."""
+    found = {"": 1.0}
+    for options in heard:
+        longer: dict[str, float] = {}
+        for start, weight in found.items():
+            for option in options:
+                longer[start + option.symbols] = max(
+                    weight * option.weight, longer.get(start + option.symbols, 0.0)
+                )
+        found = dict(sorted(longer.items(), key=lambda pair: -pair[1])[:most])
+    return {symbols: weight for symbols, weight in found.items() if symbols}
+
+
+def is_spelled(text: str, language: str) -> bool:
+    """Whether most of the text names letters one by one."""
+    heard = read_symbols(text, language, LETTERS)
+    named = sum(len(o[0].symbols) <= 2 and o[0].manner != Manner.WRITTEN for o in heard if o[0][0])
+    in_code = sum(options[0].manner is Manner.SURE for options in heard) > 1
+    return in_code or (named >= 3 and 2 * named >= len(heard))
+
+
+def is_symbols(text: str, language: str) -> bool:
+    """Whether the text is letters, digits and their names, with little other talk."""
+    found = terms(text, language)
+    words, tables = (
+        [term.text for term in found],
+        (cues(language, "symbols"), _code_words(language)),
+    )
+    talk = position = 0
+    while position < len(found):
+        term = found[position]
+        spelling, end = cues(language, "spelling").at(words, position)
+        listed = any(table.at(words, position)[0] for table in tables)
+        talk += len(term.text) > 2 and not (
+            spelling or listed or term.is_number or term.written.isupper()
+        )
+        position = end + ("as_in" in spelling)
+    return 3 * talk < len(found)
+
+
+def has_code_words(text: str, language: str) -> bool:
+    heard = read_symbols(text, language, LETTERS + DIGITS)
+    return any(options[0].manner is Manner.SURE for options in heard)
+
+
+def folded(text: str) -> str:
+    return anyascii(text).lower()
+
+
+def say_symbol(symbol: str, language: str, in_doubt: bool) -> str:
+    """ "B" or, in doubt, "B for bravo"."""
+    words = language_of(language)
+    if not (in_doubt and symbol in LETTERS and words.code_words):
+        return symbol.upper()
+    as_in = first_entry(words.spelling.get("as_in", ""))
+    example = words.code_words.split()[LETTERS.index(symbol)]
+    return f"{symbol.upper()} {as_in} {example}" if as_in else example
+
+
+@lru_cache(maxsize=16)
+def symbol_sounds(language: str) -> dict[str, bytes]:
+    """The phones of each letter's and digit's name. The English dictionary has its own."""
+    names = {} if language.startswith("en") else language_of(language).symbols
+    return {
+        symbol: pronounce(first_entry(names.get(symbol, symbol)).replace(" ", ""), language)
+        if symbol in LETTERS
+        else pronounce(symbol, language)
+        for symbol in LETTERS + DIGITS
+    }
+
+
+def _signs(gap: str, language: str, alphabet: str) -> list[Options]:
+    if "+" in gap or "&" in gap:
+        # The recogniser heard "and", which may have been a letter.
+        word = first_entry(language_of(language).edits.get("both", ""))
+        return [] if "+" in alphabet else list(read_symbols(word, language, alphabet))
+    if gap.strip() in alphabet and gap.strip() and (gap == gap.strip() or "@" in gap):
+        return [(Option(gap.strip(), 1, Manner.SURE),)]
+    return []
+
+
+def _options(
+    found: list[Term], words: list[str], position: int, language: str, in_code: bool
+) -> tuple[list[Option], int]:
+    """`in_code`: the text has code words, so an unknown word is likely to be one too."""
+    term = found[position]
+    if term.is_number:
+        alikes = [Option(other, 0.05) for other in sounding_like(term.text, language) if other[1:]]
+        return [Option(term.text, 1), *alikes], position + 1
+    word = folded(term.text)
+    names, end = cues(language, "symbols").at(words, position)
+    # "Oh" is a zero among digits, and a letter among letters.
+    beside = [each for each in found[max(0, position - 1) : position + 3] if each is not term]
+    as_digit = 1.5 if any(each.is_number for each in beside) else 0.7
+    named = [Option(folded(name), as_digit if name.isdecimal() else 1) for name in sorted(names)]
+    if len(word) == 1 == len(term.text) and end == position + 1:
+        named.insert(0, Option(word, 2))
+    if named and (example := _example(found, words, end, named, language)):
+        return example
+    letters, after_code = _code_words(language).at(words, position)
+    if letters and after_code >= end:
+        spelled_out = [Option(word, 0.2, Manner.WRITTEN)] if after_code == position + 1 else []
+        return [Option(min(letters), 1, Manner.SURE), *spelled_out], after_code
+    if named and (len(word) == 1 or end > position + 1):
+        return named, end
+    if named:
+        literal = 2.0 if term.written.isupper() else 0.3
+        guesses = [*named, Option(word, literal), Option("", 0.1)]
+        return _with_counts(guesses, word, language, trusted=True), end
+    guesses = _unlisted(word, term.written.isupper(), language, in_code)
+    return _with_counts(guesses, word, language, trusted=False), end
+
+
+def _with_counts(guesses: list[Option], word: str, language: str, trusted: bool) -> list[Option]:
+    """Adds what the word was found to stand for. A symbol's own name outweighs any findings."""
+    counts = counted_in(language).words.get(word, {})
+    total = sum(option.weight for option in guesses) / (2 + trusted * 3 * sum(counts.values()))
+    options: dict[str, Option] = {}
+    for option in (
+        *(guess._replace(weight=guess.weight / total) for guess in guesses),
+        *(Option(symbols, count) for symbols, count in counts.items()),
+    ):
+        known = options.get(option.symbols, option._replace(weight=0.0))
+        options[option.symbols] = known._replace(weight=known.weight + option.weight)
+    return list(options.values())
+
+
+def _example(
+    found: list[Term], words: list[str], position: int, named: list[Option], language: str
+) -> tuple[list[Option], int] | None:
+    """The letter of "D for dog", of which `named` is the "D" and `position` the "for"."""
+    if position >= len(words):
+        return None
+    names, end = cues(language, "spelling").at(words, position)
+    if "as_in" not in names or end >= len(words) or len(found[end].written) < 3:
+        return None
+    initial = folded(found[end].written)[0]
+    if any(option.symbols == initial for option in named):
+        return [Option(initial, 1, Manner.SURE)], end + 1
+    # "B for alpha" is rather B, 4, A, and a letter's name is no example.
+    listed = _code_words(language).at(words, end)[0] or cues(language, "symbols").at(words, end)[0]
+    if listed or found[end].is_number or not initial.isalpha():
+        return None
+    return [Option(initial, 1), *(option._replace(weight=0.3) for option in named)], end + 1
+
+
+def _unlisted(word: str, in_capitals: bool, language: str, in_code: bool) -> list[Option]:
+    """A word may be letters run together, letters' names, a code word of the caller's, or talk."""
+    is_talk = lexicon(language).role(word) is not Role.CONTENT
+    if in_capitals or (len(word) < _CHUNK - 1 and not is_talk):
+        return [Option(word, 1), Option("", 0.02), *_sounding_like(word, language, 0.2)]
+    by_sound = _by_sound(word, language)
+    options = [
+        Option(word, 0.6 if len(word) <= _CHUNK else 0.5, Manner.WRITTEN),
+        Option(word[0], 1.0 if in_code and not is_talk else 0.15),
+        *_sounding_like(word, language, 0.6),
+        Option("", 0.7 if is_talk else 0.1),
+    ]
+    return [*options, Option(by_sound, 0.5)] if by_sound else options
+
+
+def _sounding_like(word: str, language: str, weight: float) -> list[Option]:
+    """The symbols whose names nearly sound like the word, as 8 does like "hate"."""
+    return [Option(symbol, weight * fit) for symbol, fit in _nearest(word, language)]
+
+
+@word_cache(4096)
+def _nearest(word: str, language: str) -> list[tuple[str, float]]:
+    phones, names = pronounce(word, language), symbol_sounds(language)
+    near = process.extract(phones, names, scorer=Levenshtein.normalized_similarity, limit=4)
+    alike = {symbol: sound_likeness(phones, names[symbol]) for *_, symbol in near}
+    best = sorted(alike, key=alike.__getitem__, reverse=True)[:2]
+    return [(symbol, alike[symbol] ** 2) for symbol in best if alike[symbol] >= 0.5]
+
+
+def sound_likeness(a: bytes, b: bytes) -> float:
+    """Of two phone strings, from 0 to 1. Phones of one family count half."""
+    families = Levenshtein.normalized_similarity(a.translate(_TO_FAMILY), b.translate(_TO_FAMILY))
+    return (families + Levenshtein.normalized_similarity(a, b)) / 2 if a and b else 0.0
+
+
+@word_cache(4096)
+def _by_sound(word: str, language: str) -> str:
+    """The symbols whose names make up the word's sound, as K and T do "Katie"."""
+    phones, names = pronounce(word, language), _symbols_by_sound(language)
+    # For each stretch from the start: its symbols, and how many of its phones they leave out.
+    best = {0: (0, "")}
+    for end in range(1, len(phones) + 1):
+        ways = [(best[end - 1][0] + 1, best[end - 1][1])]
+        for start in range(max(0, end - 5), end):
+            if symbol := names.get(phones[start:end]):
+                ways.append((best[start][0], best[start][1] + symbol))
+        best[end] = min(ways)
+    left_out, symbols = best[len(phones)]
+    return symbols if 3 * left_out <= len(phones) else ""
+
+
+@lru_cache(maxsize=16)
+def _symbols_by_sound(language: str) -> dict[bytes, str]:
+    return {phones: symbol for symbol, phones in symbol_sounds(language).items()}
+
+
+@lru_cache(maxsize=16)
+def _code_words(language: str) -> Cues:
+    own, international = (language_of(each).code_words.split() for each in (language, "en"))
+    return Cues(
+        {
+            letter: f"{a},{b}"
+            for letter, a, b in zip(LETTERS, own or international, international, strict=True)
+        }
+    )
+
+
+def _weighed(options: list[Option]) -> Options:
+    ranked = sorted(options, key=lambda option: -option.weight)[:_MOST_OPTIONS]
+    total = sum(option.weight for option in ranked)
+    return tuple(option._replace(weight=option.weight / total) for option in ranked)
