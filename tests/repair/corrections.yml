@@ -1,0 +1,161 @@
+# Model-written corrections, as a recogniser would write them.
+- {language: en, kind: name, way: spell, first: ["karen pierce", "karen pearce"], read_back: "Karen Pierce", correction: ["no it's pearce p e a r c e"], meant: "Karen Pearce"}
+- {language: en, kind: name, way: spell, first: ["cory", "corey"], read_back: "Cory", correction: ["see a are e why", "c a r e y"], meant: "Carey"}
+- {language: en, kind: name, way: contrast, first: ["catherine doyle"], read_back: "Catherine Doyle", correction: ["it's catherine with a k"], meant: "Katherine Doyle"}
+- {language: en, kind: name, way: contrast, first: ["tom hardy", "tom harvey"], read_back: "Tom Hardy", correction: ["no harvey not hardy"], meant: "Tom Harvey"}
+- {language: en, kind: name, values: ["Nina Waters", "Nina Walters", "Owen Price"], way: again, first: ["nina walters"], read_back: "Nina Walters", correction: ["no nina wall tears", "no nina waters"], meant: "Nina Waters"}
+- {language: en, kind: name, way: part, first: ["james fielding"], read_back: "James Fielding", correction: ["uh the surname is fleming"], meant: "James Fleming"}
+- {language: en, kind: name, way: position, first: ["denton", "benton"], read_back: "Denton", correction: ["no it starts with a bee", "no it starts with a b"], meant: "Benton"}
+- {language: en, kind: name, way: position, first: ["alan brown"], read_back: "Alan Brown", correction: ["there's an e on the end of brown"], meant: "Alan Browne"}
+- {language: en, kind: name, way: regroup, first: ["philips"], read_back: "Philips", correction: ["p h i double l i p s"], meant: "Phillips"}
+- {language: en, kind: name, way: spell, first: ["sunita metre", "sunita meter"], read_back: "Sunita Metre", correction: ["last name is mike echo hotel tango alpha"], meant: "Sunita Mehta"}
+- {language: en, kind: name, way: contrast, first: ["joana reid"], read_back: "Joana Reid", correction: ["joanna has two ends", "joanna has two n's"], meant: "Joanna Reid"}
+- {language: en, kind: name, values: ["Okafor", "Oakley", "Osborne", "Marsh"], way: again, first: ["oak of four", "okafor"], read_back: "Oak Of Four", correction: ["um okafor", "um oh cuff or"], meant: "Okafor"}
+- {language: en, kind: code, pattern: "[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][A-Z]{2}", way: contrast, first: ["n4 2kt", "m4 2kt"], read_back: "N4 2KT", correction: ["no m for mother not n"], meant: "M4 2KT"}
+- {language: en, kind: code, pattern: "[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][A-Z]{2}", way: spell, first: ["l s six three p d"], read_back: "LS6 3PD", correction: ["lima sierra six three bravo delta"], meant: "LS6 3BD"}
+- {language: en, kind: code, pattern: "[A-Z]{2}[0-9]{4}", way: position, first: ["a k 4 7 1 5"], read_back: "AK4715", correction: ["the last digit is nine"], meant: "AK4719"}
+- {language: en, kind: code, way: regroup, first: ["4 0 8 5 0"], read_back: "40850", correction: ["no forty eight fifteen", "no 48 15"], meant: "4815"}
+- {language: en, kind: code, pattern: "[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][A-Z]{2}", way: again, first: ["b s 8 1 t h", "bs8 1ph"], read_back: "BS8 1TH", correction: ["no b s ate one q h", "no b s eight one q h"], meant: "BS8 1QH"}
+- {language: en, kind: code, pattern: "[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][A-Z]{2}", way: part, first: ["c f ten four a f"], read_back: "CF10 4AF", correction: ["the second half is for a s", "the second half is 4 a s"], meant: "CF10 4AS"}
+- {language: en, kind: code, pattern: "[A-Z]{2}[0-9]{5}", way: position, first: ["t x 9 2 6 1"], read_back: "TX9261", correction: ["you missed a four after the nine"], meant: "TX94261"}
+- {language: en, kind: code, pattern: "[A-Z][0-9]{4}", way: regroup, first: ["r 0 7 3"], read_back: "R073", correction: ["it's r double oh seven three"], meant: "R0073"}
+- {language: en, kind: code, way: spell, first: ["g 7 v 2 k 9"], read_back: "G7V2K9", correction: ["g for golf seven z for zebra two k for kilo nine"], meant: "G7Z2K9"}
+- {language: en, kind: code, values: ["HA330", "HB218", "KA330"], way: contrast, first: ["h 8 3 3 0"], read_back: "H8330", correction: ["that's an a not an eight"], meant: "HA330"}
+- {language: en, kind: code, pattern: "[A-Z]{3}[0-9]{3}", way: position, first: ["p q r 5 5 8"], read_back: "PQR558", correction: ["nope first letter's t as in tommy"], meant: "TQR558"}
+- {language: en, kind: code, pattern: "[0-9]{5}", way: again, first: ["9 0 2 1 5"], read_back: "90215", correction: ["sorry nine oh two one nine"], meant: "90219"}
+- {language: en, kind: number, way: contrast, first: ["fifty", "fifteen"], read_back: "50", correction: ["not fifty fifteen"], meant: "15"}
+- {language: en, kind: number, way: spell, first: ["thirty"], read_back: "30", correction: ["no thirteen one three", "no thirty one three"], meant: "13"}
+- {language: en, kind: number, way: again, first: ["fifteen"], read_back: "15", correction: ["no one point five"], meant: "1.5"}
+- {language: en, kind: number, way: part, first: ["three hundred and sixty"], read_back: "360", correction: ["no and sixteen"], meant: "316"}
+- {language: en, kind: number, way: position, first: ["2745"], read_back: "2745", correction: ["the second digit should be a one"], meant: "2145"}
+- {language: en, kind: number, way: regroup, first: ["twelve hundred four"], read_back: "1204", correction: ["no twelve forty", "no 12 40"], meant: "1240"}
+- {language: en, kind: number, way: again, first: ["two"], read_back: "2", correction: ["no it's ate", "no it's eight"], meant: "8"}
+- {language: en, kind: amount, way: contrast, first: ["ninety dollars", "nineteen dollars"], read_back: "$90", correction: ["i said nineteen not ninety"], meant: "19"}
+- {language: en, kind: amount, way: again, first: ["two hundred and fifteen pounds"], read_back: "£215", correction: ["no no two hundred and fifty pounds"], meant: "250"}
+- {language: en, kind: amount, way: part, first: ["forty two dollars sixty"], read_back: "$42.60", correction: ["no sixteen cents", "no sixteen sense"], meant: "42.16"}
+- {language: en, kind: amount, way: regroup, first: ["1250 dollars"], read_back: "$1250", correction: ["no twelve dollars and fifty cents"], meant: "12.5"}
+- {language: en, kind: amount, way: spell, first: ["seventy pounds"], read_back: "£70", correction: ["won seven pounds", "one seven pounds"], meant: "17"}
+- {language: en, kind: amount, way: position, first: ["five hundred dollars"], read_back: "$500", correction: ["you're missing a zero at the end"], meant: "5000"}
+- {language: en, kind: amount, way: again, first: ["eighty euros"], read_back: "€80", correction: ["er eighteen euros please", "er eighty euros please"], meant: "18"}
+- {language: en, kind: date, way: part, first: ["june thirteenth nineteen eighty five"], read_back: "June 13, 1985", correction: ["no nineteen eighty nine"], meant: "1989-06-13"}
+- {language: en, kind: date, way: contrast, first: ["march thirtieth 1972", "march thirteenth 1972"], read_back: "March 30, 1972", correction: ["the thirteenth not the thirtieth"], meant: "1972-03-13"}
+- {language: en, kind: date, way: part, first: ["fourth of july 1990"], read_back: "4 July 1990", correction: ["no june"], meant: "1990-06-04"}
+- {language: en, kind: date, way: again, first: ["may third 2001"], read_back: "May 3, 2001", correction: ["it's may twenty third two thousand and one"], meant: "2001-05-23"}
+- {language: en, kind: date, way: position, first: ["october 9th 1965"], read_back: "October 9, 1965", correction: ["the year ends in a seven"], meant: "1967-10-09"}
+- {language: en, kind: date, way: regroup, first: ["january twentieth 2003"], read_back: "January 20, 2003", correction: ["no january the twenty second and then two thousand three"], meant: "2003-01-22"}
+- {language: en, kind: date, way: contrast, first: ["december 2nd 2027"], read_back: "December 2, 2027", correction: ["not december septum ber", "not december september"], meant: "2027-09-02"}
+- {language: en, kind: date, way: spell, first: ["april 6 1960"], read_back: "April 6, 1960", correction: ["the year is one nine six eight"], meant: "1968-04-06"}
+- {language: en, kind: time, way: contrast, first: ["seven a m"], read_back: "7:00 AM", correction: ["p m not a m"], meant: "19:00"}
+- {language: en, kind: time, way: again, first: ["four fifty pm", "4:15 pm"], read_back: "4:50 PM", correction: ["no quarter past four in the afternoon"], meant: "16:15"}
+- {language: en, kind: time, way: part, first: ["nine thirty in the morning"], read_back: "9:30 AM", correction: ["no in the evening"], meant: "21:30"}
+- {language: en, kind: time, way: contrast, first: ["ten forty am"], read_back: "10:40 AM", correction: ["fourteen not forty", "for teen not forty"], meant: "10:14"}
+- {language: en, kind: time, way: again, first: ["two p m"], read_back: "2:00 PM", correction: ["uh no three pm"], meant: "15:00"}
+- {language: en, kind: time, way: regroup, first: ["twenty two ten"], read_back: "22:10", correction: ["no twenty to ten in the morning"], meant: "09:40"}
+- {language: en, kind: phone, way: position, first: ["202 555 0185"], read_back: "2025550185", correction: ["the last digit is a nine"], meant: "2025550189"}
+- {language: en, kind: phone, way: part, first: ["415 555 0132"], read_back: "4155550132", correction: ["no it ends oh one four two"], meant: "4155550142"}
+- {language: en, kind: phone, way: regroup, first: ["07700 90012"], read_back: "0770090012", correction: ["oh double seven double oh nine double oh one double two"], meant: "07700900122"}
+- {language: en, kind: phone, way: contrast, first: ["312 555 0160"], read_back: "3125550160", correction: ["it's sixteen at the end not sixty"], meant: "3125550116"}
+- {language: en, kind: phone, way: again, first: ["617 555 0173"], read_back: "6175550173", correction: ["six one seven five five five oh one seven to", "six one seven five five five oh one seven two"], meant: "6175550172"}
+- {language: en, kind: phone, way: part, first: ["213 555 0148"], read_back: "2135550148", correction: ["the area code is two one two"], meant: "2125550148"}
+- {language: en, kind: phone, way: position, first: ["020 7946 031"], read_back: "0207946031", correction: ["you left off an eight at the end"], meant: "02079460318"}
+- {language: en, kind: phone, way: regroup, first: ["503 555 0140"], read_back: "5035550140", correction: ["five oh three triple five oh one fourteen"], meant: "5035550114"}
+- {language: en, kind: email, way: spell, first: ["amy dot marx at example dot org"], read_back: "amy.marx@example.org", correction: ["no marks m a r k s"], meant: "amy.marks@example.org"}
+- {language: en, kind: email, way: contrast, first: ["jon at example dot com"], read_back: "jon@example.com", correction: ["dot org not dot com"], meant: "jon@example.org"}
+- {language: en, kind: email, way: part, first: ["lee dot chan at example dot net"], read_back: "lee.chan@example.net", correction: ["before the at it's lee dot chen"], meant: "lee.chen@example.net"}
+- {language: en, kind: email, way: position, first: ["dwalsh at example dot com"], read_back: "dwalsh@example.com", correction: ["the first letter is b for bravo"], meant: "bwalsh@example.com"}
+- {language: en, kind: email, way: again, first: ["sam fifty at example dot com"], read_back: "sam50@example.com", correction: ["no sam fifteen at example dot calm", "no sam fifteen at example dot com"], meant: "sam15@example.com"}
+- {language: en, kind: email, way: contrast, first: ["tina dot ross at example dot org"], read_back: "tina.ross@example.org", correction: ["it's an underscore not a dot after tina"], meant: "tina_ross@example.org"}
+- {language: en, kind: email, way: regroup, first: ["mat at example dot com"], read_back: "mat@example.com", correction: ["m a double tea at example dot com", "m a double t at example dot com"], meant: "matt@example.com"}
+- {language: en, kind: text, way: part, first: ["12 mill street"], read_back: "12 Mill Street", correction: ["no hill street"], meant: "12 Hill Street"}
+- {language: en, kind: text, way: contrast, first: ["40 park road"], read_back: "40 Park Road", correction: ["fourteen not forty"], meant: "14 Park Road"}
+- {language: en, kind: text, values: ["Austin", "Boston", "Houston"], way: again, first: ["austin", "boston"], read_back: "Austin", correction: ["no i said boston"], meant: "Boston"}
+- {language: en, kind: text, way: spell, first: ["8 lyme avenue"], read_back: "8 Lyme Avenue", correction: ["lime like the fruit l i m e"], meant: "8 Lime Avenue"}
+- {language: en, kind: text, values: ["lost card", "stolen card", "new pin"], way: contrast, first: ["lost car"], read_back: "lost car", correction: ["card not car"], meant: "lost card"}
+- {language: en, kind: text, values: ["Newark", "New York", "Norfolk"], way: again, first: ["newark", "new york"], read_back: "Newark", correction: ["no new yolk", "no new york"], meant: "New York"}
+- {language: de, kind: name, way: contrast, first: ["meier", "maier"], read_back: "Meier", correction: ["nein mit a i nicht mit e i"], meant: "Maier"}
+- {language: de, kind: name, way: spell, first: ["jens kramer"], read_back: "Jens Kramer", correction: ["kremer kaufmann richard emil martha emil richard"], meant: "Jens Kremer"}
+- {language: de, kind: name, way: regroup, first: ["hofmann"], read_back: "Hofmann", correction: ["h o doppel f m a doppel n"], meant: "Hoffmann"}
+- {language: de, kind: name, values: ["Bauer", "Sauer", "Dauer"], way: position, first: ["dauer", "bauer"], read_back: "Dauer", correction: ["nee vorne mit b wie bertha"], meant: "Bauer"}
+- {language: de, kind: name, way: part, first: ["petra schulz"], read_back: "Petra Schulz", correction: ["der nachname ist scholz"], meant: "Petra Scholz"}
+- {language: de, kind: code, pattern: "[A-Z]{2}[0-9]{4}", way: spell, first: ["b d 4 7 1 2"], read_back: "BD4712", correction: ["berta theodor vier sieben eins zwo"], meant: "BT4712"}
+- {language: de, kind: code, pattern: "[0-9]{5}", way: position, first: ["5 0 6 6 2"], read_back: "50662", correction: ["die letzte ziffer ist eine sieben"], meant: "50667"}
+- {language: de, kind: code, values: ["KM381", "KL381", "RM204"], way: contrast, first: ["k n 3 8 1"], read_back: "KN381", correction: ["m wie marta nicht n", "em wie martha nicht en"], meant: "KM381"}
+- {language: de, kind: code, pattern: "[0-9]{5}", way: regroup, first: ["8 0 3 1"], read_back: "8031", correction: ["nein acht null doppel drei eins"], meant: "80331"}
+- {language: de, kind: number, way: contrast, first: ["siebenundsechzig"], read_back: "67", correction: ["nicht siebenundsechzig sondern sechsundsiebzig"], meant: "76"}
+- {language: de, kind: number, way: again, first: ["drei", "zwei"], read_back: "3", correction: ["nein zoo", "nein zwo"], meant: "2"}
+- {language: de, kind: number, way: spell, first: ["vierzig"], read_back: "40", correction: ["vierzehn also eins vier"], meant: "14"}
+- {language: de, kind: amount, way: again, first: ["fünfzig euro", "fünfzehn euro"], read_back: "50 €", correction: ["äh nein fünfzehn euro"], meant: "15"}
+- {language: de, kind: amount, way: regroup, first: ["320 euro"], read_back: "320 €", correction: ["nein drei euro und zwanzig cent"], meant: "3.2"}
+- {language: de, kind: amount, way: part, first: ["achtzehn euro neunzig"], read_back: "18,90 €", correction: ["nein neunzehn cent"], meant: "18.19"}
+- {language: de, kind: date, way: contrast, first: ["dritter juni 1978"], read_back: "3. Juni 1978", correction: ["juli nicht juni", "julei nicht juni"], meant: "1978-07-03"}
+- {language: de, kind: date, way: part, first: ["zwölfter märz 1986"], read_back: "12. März 1986", correction: ["nein neunzehnhundertachtundsechzig"], meant: "1968-03-12"}
+- {language: de, kind: date, way: again, first: ["dreißigster mai 1995"], read_back: "30. Mai 1995", correction: ["am dreizehnten mai neunzehnhundertfünfundneunzig"], meant: "1995-05-13"}
+- {language: de, kind: time, way: again, first: ["acht uhr dreißig"], read_back: "8:30 Uhr", correction: ["nein um halb acht morgens"], meant: "07:30"}
+- {language: de, kind: time, way: contrast, first: ["sechzehn uhr fünfzig"], read_back: "16:50 Uhr", correction: ["fünf zehn nicht fünfzig", "fünfzehn nicht fünfzig"], meant: "16:15"}
+- {language: de, kind: phone, way: position, first: ["030 23125 483"], read_back: "03023125483", correction: ["am ende eine zwei statt der drei"], meant: "03023125482"}
+- {language: de, kind: phone, way: regroup, first: ["069 90009 145"], read_back: "06990009145", correction: ["null sechs neun neunzig null null neun eins vierundfünfzig"], meant: "06990009154"}
+- {language: de, kind: phone, way: part, first: ["040 66969 210"], read_back: "04066969210", correction: ["die letzten drei sind drei eins null"], meant: "04066969310"}
+- {language: de, kind: email, way: spell, first: ["jan punkt schmitt at example punkt org"], read_back: "jan.schmitt@example.org", correction: ["schmidt s c h m i d t"], meant: "jan.schmidt@example.org"}
+- {language: de, kind: email, way: contrast, first: ["eva punkt lang at example punkt com"], read_back: "eva.lang@example.com", correction: ["nach eva bindestrich nicht punkt"], meant: "eva-lang@example.com"}
+- {language: de, kind: email, way: position, first: ["carl at example punkt org"], read_back: "carl@example.org", correction: ["der erste buchstabe ist ein ka", "der erste buchstabe ist ein k"], meant: "karl@example.org"}
+- {language: de, kind: text, way: part, first: ["bergstraße 14"], read_back: "Bergstraße 14", correction: ["nein burgstraße"], meant: "Burgstraße 14"}
+- {language: de, kind: text, values: ["Hamburg", "Homburg", "Bamberg"], way: again, first: ["homburg", "hamburg"], read_back: "Homburg", correction: ["nein ham burg", "nein hamburg"], meant: "Hamburg"}
+- {language: de, kind: text, way: spell, first: ["lindenweg 5"], read_back: "Lindenweg 5", correction: ["mindenweg mit m wie martha"], meant: "Mindenweg 5"}
+- {language: es, kind: name, way: contrast, first: ["jiménez", "giménez"], read_back: "Jiménez", correction: ["no con ge no con jota"], meant: "Giménez"}
+- {language: es, kind: name, way: spell, first: ["ana baca"], read_back: "Ana Baca", correction: ["el apellido es uve a ce a"], meant: "Ana Vaca"}
+- {language: es, kind: name, values: ["Luis Hernández", "Luis Fernández", "Lucía Méndez"], way: part, first: ["luis fernández"], read_back: "Luis Fernández", correction: ["no hernández"], meant: "Luis Hernández"}
+- {language: es, kind: name, way: position, first: ["elena"], read_back: "Elena", correction: ["empieza por ache", "empieza por hache"], meant: "Helena"}
+- {language: es, kind: name, way: regroup, first: ["pereda", "perera"], read_back: "Pereda", correction: ["no pe e doble erre e erre a", "no pe e doble ere e ere a"], meant: "Perrera"}
+- {language: es, kind: code, pattern: "[0-9]{4}[A-Z]{3}", way: spell, first: ["4 8 2 1 b c d"], read_back: "4821BCD", correction: ["cuatro ocho dos uno be de barcelona ce de cádiz te de toledo"], meant: "4821BCT"}
+- {language: es, kind: code, pattern: "[0-9]{5}", way: position, first: ["2 8 0 1 3"], read_back: "28013", correction: ["el último número es un seis"], meant: "28016"}
+- {language: es, kind: code, pattern: "[0-9]{5}", way: regroup, first: ["4 6 0 7"], read_back: "4607", correction: ["cuarenta y seis doble cero siete"], meant: "46007"}
+- {language: es, kind: code, values: ["MR502", "NL502", "MR730"], way: contrast, first: ["n r 5 0 2"], read_back: "NR502", correction: ["es m de madrid no n"], meant: "MR502"}
+- {language: es, kind: number, way: contrast, first: ["sesenta", "setenta"], read_back: "60", correction: ["setenta no sesenta"], meant: "70"}
+- {language: es, kind: number, way: again, first: ["dos", "doce"], read_back: "2", correction: ["que no doce"], meant: "12"}
+- {language: es, kind: number, way: spell, first: ["trece"], read_back: "13", correction: ["no treinta tres cero"], meant: "30"}
+- {language: es, kind: amount, way: again, first: ["seiscientos euros"], read_back: "600 €", correction: ["no sete cientos euros", "no setecientos euros"], meant: "700"}
+- {language: es, kind: amount, way: part, first: ["veinte euros con sesenta"], read_back: "20,60 €", correction: ["no con setenta céntimos"], meant: "20.7"}
+- {language: es, kind: amount, way: regroup, first: ["450 euros"], read_back: "450 €", correction: ["no son cuatro euros con cincuenta"], meant: "4.5"}
+- {language: es, kind: date, way: contrast, first: ["cinco de junio de 1982"], read_back: "5 de junio de 1982", correction: ["de junio no de julio"], meant: "1982-07-05"}
+- {language: es, kind: date, way: part, first: ["diez de marzo de 1967"], read_back: "10 de marzo de 1967", correction: ["no del setenta y siete"], meant: "1977-03-10"}
+- {language: es, kind: date, way: again, first: ["dos de abril de 1999"], read_back: "2 de abril de 1999", correction: ["eh el doce de abril de mil novecientos noventa y nueve"], meant: "1999-04-12"}
+- {language: es, kind: time, way: part, first: ["a las ocho de la mañana"], read_back: "8:00", correction: ["no de la tarde"], meant: "20:00"}
+- {language: es, kind: time, way: again, first: ["a las diez y cuarto"], read_back: "10:15", correction: ["no a las diez menos cuatro de la mañana", "no a las diez menos cuarto de la mañana"], meant: "09:45"}
+- {language: es, kind: phone, way: position, first: ["555 010 263"], read_back: "555010263", correction: ["acaba en ocho no en tres"], meant: "555010268"}
+- {language: es, kind: phone, way: regroup, first: ["555 01 60 14"], read_back: "555016014", correction: ["cinco cincuenta y cinco cero uno setenta catorce"], meant: "555017014"}
+- {language: es, kind: phone, way: part, first: ["555 012 347"], read_back: "555012347", correction: ["los tres últimos son seis cuatro siete"], meant: "555012647"}
+- {language: es, kind: email, way: spell, first: ["marta punto rivas arroba example punto com"], read_back: "marta.rivas@example.com", correction: ["ribas erre i be a ese"], meant: "marta.ribas@example.com"}
+- {language: es, kind: email, way: contrast, first: ["pablo punto gil arroba example punto org"], read_back: "pablo.gil@example.org", correction: ["después de pablo es guion bajo no punto"], meant: "pablo_gil@example.org"}
+- {language: es, kind: email, way: position, first: ["cique arroba example punto com"], read_back: "cique@example.com", correction: ["la primera letra es una k de kilo"], meant: "kique@example.com"}
+- {language: es, kind: text, values: ["Valencia", "Palencia", "Plasencia"], way: again, first: ["palencia", "valencia"], read_back: "Palencia", correction: ["no balencia", "no valencia"], meant: "Valencia"}
+- {language: es, kind: text, way: part, first: ["calle del pino 7"], read_back: "Calle del Pino 7", correction: ["no del vino"], meant: "Calle del Vino 7"}
+- {language: es, kind: text, way: contrast, first: ["calle mayor 2"], read_back: "Calle Mayor 2", correction: ["no es el dos es el doce"], meant: "Calle Mayor 12"}
+- {language: fr, kind: name, way: contrast, first: ["dupont", "dupond"], read_back: "Dupont", correction: ["non avec un d à la fin pas un t"], meant: "Dupond"}
+- {language: fr, kind: name, way: spell, first: ["claire renault"], read_back: "Claire Renault", correction: ["renaud r e n a u d"], meant: "Claire Renaud"}
+- {language: fr, kind: name, way: regroup, first: ["alard"], read_back: "Alard", correction: ["a deux ailes a r d", "a deux l a r d"], meant: "Allard"}
+- {language: fr, kind: name, values: ["Paul Marin", "Paul Morin", "Anne Martin"], way: part, first: ["paul morin"], read_back: "Paul Morin", correction: ["non le nom c'est marin"], meant: "Paul Marin"}
+- {language: fr, kind: name, way: position, first: ["poulet", "boulet"], read_back: "Poulet", correction: ["ça commence par un b comme berthe"], meant: "Boulet"}
+- {language: fr, kind: code, pattern: "[A-Z]{2}[0-9]{3}[A-Z]{2}", way: spell, first: ["a b 3 1 2 c d"], read_back: "AB312CD", correction: ["anatole pierre trois un deux célestin désiré"], meant: "AP312CD"}
+- {language: fr, kind: code, pattern: "[0-9]{5}", way: position, first: ["7 5 0 1 2"], read_back: "75012", correction: ["le dernier chiffre c'est un six"], meant: "75016"}
+- {language: fr, kind: code, pattern: "[0-9]{5}", way: regroup, first: ["60 15 0 0 8"], read_back: "6015008", correction: ["non soixante-quinze zéro zéro huit"], meant: "75008"}
+- {language: fr, kind: code, values: ["S490", "F940", "S215"], way: contrast, first: ["f 4 9 0"], read_back: "F490", correction: ["s comme suzanne pas f"], meant: "S490"}
+- {language: fr, kind: number, way: contrast, first: ["six", "dix"], read_back: "6", correction: ["pas six dix"], meant: "10"}
+- {language: fr, kind: number, way: again, first: ["treize"], read_back: "13", correction: ["euh non 16", "euh non seize"], meant: "16"}
+- {language: fr, kind: number, way: spell, first: ["deux"], read_back: "2", correction: ["douze un deux"], meant: "12"}
+- {language: fr, kind: amount, way: again, first: ["cinq euros", "cent euros"], read_back: "5 €", correction: ["non sans euros", "non cent euros"], meant: "100"}
+- {language: fr, kind: amount, way: part, first: ["trente euros quarante"], read_back: "30,40 €", correction: ["non quatorze centimes"], meant: "30.14"}
+- {language: fr, kind: amount, way: regroup, first: ["1280 euros"], read_back: "1280 €", correction: ["non douze euros et quatre-vingts centimes"], meant: "12.8"}
+- {language: fr, kind: date, way: contrast, first: ["deux juin 1974"], read_back: "2 juin 1974", correction: ["c'est le douze pas le deux"], meant: "1974-06-12"}
+- {language: fr, kind: date, way: part, first: ["huit mars 1991"], read_back: "8 mars 1991", correction: ["non mais", "non en mai"], meant: "1991-05-08"}
+- {language: fr, kind: date, way: again, first: ["treize août 1983"], read_back: "13 août 1983", correction: ["le seize août mille neuf cent quatre-vingt-trois"], meant: "1983-08-16"}
+- {language: fr, kind: time, way: again, first: ["deux heures", "douze heures"], read_back: "2 h", correction: ["non midi"], meant: "12:00"}
+- {language: fr, kind: time, way: part, first: ["dix-huit heures quinze"], read_back: "18 h 15", correction: ["non dix-huit heures trente plutôt"], meant: "18:30"}
+- {language: fr, kind: phone, way: position, first: ["06 39 98 41 26"], read_back: "0639984126", correction: ["ça finit par vingt-sept"], meant: "0639984127"}
+- {language: fr, kind: phone, way: regroup, first: ["01 99 00 60 12 35"], read_back: "019900601235", correction: ["zéro un quatre-vingt-dix-neuf zéro zéro soixante-douze trente-cinq"], meant: "0199007235"}
+- {language: fr, kind: phone, way: contrast, first: ["04 65 71 13 80"], read_back: "0465711380", correction: ["c'est seize pas treize"], meant: "0465711680"}
+- {language: fr, kind: email, way: spell, first: ["luc point perrin arobase example point org"], read_back: "luc.perrin@example.org", correction: ["non perron p e deux r o n"], meant: "luc.perron@example.org"}
+- {language: fr, kind: email, way: contrast, first: ["anne point roy arobase example point com"], read_back: "anne.roy@example.com", correction: ["après anne un tiré pas un point", "après anne un tiret pas un point"], meant: "anne-roy@example.com"}
+- {language: fr, kind: email, way: position, first: ["katy arobase example point org"], read_back: "katy@example.org", correction: ["la première lettre c'est un c"], meant: "caty@example.org"}
+- {language: fr, kind: text, values: ["Rennes", "Reims", "Rouen"], way: again, first: ["rennes", "reims"], read_back: "Rennes", correction: ["non rince", "non reims"], meant: "Reims"}
+- {language: fr, kind: text, way: part, first: ["4 rue des lilas"], read_back: "4 rue des Lilas", correction: ["non rue des villas"], meant: "4 rue des Villas"}
+- {language: fr, kind: text, way: contrast, first: ["9 rue du port"], read_back: "9 rue du Port", correction: ["du fort pas du port"], meant: "9 rue du Fort"}
