@@ -23,11 +23,13 @@ def fit(
     from sayagain.detect.file import load_model
     from sayagain.detect.fitting import adapt
     from sayagain.logs.read import listener, read_calls, read_values
+    from sayagain.repair.field import Fields
     from sayagain.report.summary import counted
     from sayagain.whole_file import refuse_overwriting, whole_file
 
     refuse_overwriting(output, (*logs, values))
-    base, known = load_model(model), read_values(values) if values else {}
+    base = load_model(model)
+    known = Fields.described(read_values(values) if values else {}).known_values()
     calls = list(read_calls(logs, listen=listener(speech_model) if audio else None))
     with whole_file(output) as file:
         result = adapt(base, Corpus(calls, known, copies=1))

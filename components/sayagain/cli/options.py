@@ -9,7 +9,9 @@ LabelledLogs = Annotated[
     list[str],
     Argument(metavar="LOG...", help="Call logs with `truth`, or marks saved from a replay page."),
 ]
-Values = Annotated[Path | None, Option(help="JSON: slot name to known values.")]
+Values = Annotated[
+    Path | None, Option(help="JSON: for each slot, its known values or an object with its kind.")
+]
 Model = Annotated[Path | None, Option(help="A model made by `sayagain fit`.")]
 Prior = Annotated[float | None, Option(help="This bot's share of repeated turns.")]
 SpeechModel = Annotated[

@@ -95,7 +95,7 @@ def replay(
     defaults = Settings()
     settings = Settings(
         model=str(model.absolute()) if model else None,
-        values=msgspec.json.encode(read_values(values) if values else None),
+        values=msgspec.json.encode(read_values(values) if values else {}),
         prior=prior,
         window=defaults.window if window is None else window,
         gray=gray,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -14,6 +14,7 @@ from sayagain.logs.events import Event, gathered_events, tracker_events
 from sayagain.logs.records import OnError, RawCall, fail, parse
 from sayagain.logs.sources import find_calls
 from sayagain.logs.table import rows_as_call
+from sayagain.repair.field import Fields
 from sayagain.tracker import reader as tracker
 from sayagain.tracker.conventions import Conventions
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from sayagain.speech.frontend import FrontEnd
     from sayagain.speech.sound import Sound
 
-_SLOTS = msgspec.json.Decoder(dict[str, object])
+_SLOTS = msgspec.json.Decoder(dict[str, Any])
 
 
 @cache
@@ -102,22 +103,18 @@ def _tracker_calls(sender: str, events: list[Event], conventions: Conventions) -
     ]
 
 
-def read_values(path: str | Path) -> dict[str, list[str]]:
-    """A JSON object of slot name to known values."""
+def read_values(path: str | Path) -> dict[str, Any]:
+    """A JSON object that gives each slot a list of known values, or an object with its `kind`."""
     try:
         text = Path(path).read_text(encoding="utf-8-sig", errors="surrogateescape")
-        slots = {slot: _known(slot, values) for slot, values in parse(text, _SLOTS).items()}
+        slots = parse(text, _SLOTS)
+        Fields.described(slots)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except InputError as error:
-        example = '{"city": ["Austin", "Boston"]}'
+        example = '{"city": ["Austin", "Boston"], "surname": {"kind": "name"}}'
         raise InputError(f"{path}: {error} (a values file looks like {example})") from None
-    return slots
-
-
-def _known(slot: str, values: object) -> list[str]:
-    if not isinstance(values, list) or not all(
-        isinstance(one, str | int | float) for one in values
-    ):
-        raise InputError(f"{slot}: expected a list of strings")
-    return [str(value) for value in values]
+    return {
+        slot: list(map(str, about)) if isinstance(about, list) else about
+        for slot, about in slots.items()
+    }

@@ -1,7 +1,5 @@
 """Keeps PINs, passwords and card numbers out of everything that a replay writes."""
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 
 from sayagain.logs.call import Call
@@ -13,7 +11,6 @@ from sayagain.verdict import Verdict
 
 # Shorter numbers are as likely to be an amount or a date.
 _LEAST_DIGITS = 3
-_is_sensitive = lru_cache(maxsize=1024)(Conventions.is_sensitive)
 
 
 def without_secrets(
@@ -22,7 +19,7 @@ def without_secrets(
     """Blanks each turn that answers, repeats or holds a secret. Its probability stays."""
     prompts = [turn.bot for turn in call.turns]
     slots = {slot for bot in prompts if bot for slot in (bot.asks, *bot.values)}
-    sensitive = {slot for slot in slots if _is_sensitive(conventions, slot)}
+    sensitive = {slot for slot in slots if slot and not conventions.fields[slot].is_repairable}
     if not sensitive:
         return call, verdicts
     call = replace(call, turns=[*call.turns], truth=[*call.truth], audio=[*call.audio])

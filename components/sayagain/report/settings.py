@@ -10,6 +10,7 @@ from msgspec import Struct
 from sayagain.logs.call import Call
 from sayagain.logs.read import decode, listener
 from sayagain.logs.records import OnError, RawCall
+from sayagain.repair.field import Fields
 from sayagain.report.secrets import without_secrets
 from sayagain.tracker.conventions import Conventions
 from sayagain.verdict import Verdict
@@ -22,7 +23,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     """The detector's options. `values` is JSON, which is hashable and quick to send."""
 
     model: str | None = None
-    values: bytes = b"null"
+    values: bytes = b"{}"
     prior: float | None = None
     window: int = 3
     gray: tuple[float, float] | None = None
@@ -75,7 +76,11 @@ def _detector(settings: Settings) -> "Detector":
 
     return Detector(
         settings.model,
-        values=msgspec.json.decode(settings.values),
+        values=Fields.described(
+            msgspec.json.decode(settings.values),
+            sensitive_slots=settings.conventions.sensitive_slots,
+            open_slots=settings.conventions.open_slots,
+        ),
         prior=settings.prior,
         window=settings.window,
         gray=settings.gray,

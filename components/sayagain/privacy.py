@@ -1,0 +1,192 @@
+"""Whether a turn holds something secret or private. Nothing here keeps a caller's words."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from sayagain.repair.field import Fields, Privacy, privacy_named
+from sayagain.text.language import cues
+from sayagain.text.lexicon import Role, lexicon
+from sayagain.text.numbers import numerals
+from sayagain.text.tokens import tokens
+from sayagain.turn import Prompt
+
+# Shorter numbers are as likely to be a count or a day.
+LEAST_DIGITS = 3
+_CARD_DIGITS = range(13, 20)
+# How many words may stand between a secret's name and its value: "the PIN for my new card is".
+_REACH = 6
+_SENTENCE = re.compile(r".+?(?:[.!?]+(?=\s|$)|[。？！\n]|$)", re.DOTALL)
+_QUESTION_MARKS = ("?", "？")
+_SSML = re.compile(r"<[^<>]*>")
+_AMOUNT = re.compile(r"[$£€] ?\d[\d.,]*|(?<![\d.,])\d[\d.,]{0,15} ?[$£€]")
+# A secret may be of these kinds, so they do not show that a question is about something else.
+_SECRETS_KINDS = {None, "code", "number", "text"}
+_DOUBLED = dict(zip("0123456789", (0, 2, 4, 6, 8, 1, 3, 5, 7, 9), strict=True))
+
+
+class Disclosure(NamedTuple):
+    """The words of a text that give a value away. A run of numbers is one word of digits."""
+
+    privacy: Privacy
+    words: list[str]
+
+
+def privacy_of(
+    fields: Fields, prompt: Prompt | None, texts: Iterable[str], language: str
+) -> Privacy:
+    """The level of one caller turn, whose hypotheses are `texts`."""
+    if prompt and fields.is_exempt(prompt.asks):
+        return Privacy.OPEN
+    texts = list(texts)
+    levels = [privacy_asked(fields, prompt, texts, language)]
+    if prompt:
+        levels += [fields[slot].privacy for slot in prompt.values]
+        levels += [each.privacy for each in disclosed_by_bot(fields, prompt, language)]
+    return max(levels + [each.privacy for each in disclosed(texts, language)])
+
+
+def privacy_asked(
+    fields: Fields, prompt: Prompt | None, texts: list[str], language: str
+) -> Privacy:
+    """The level of what the bot asked for, by its slot and its question."""
+    if prompt is None or fields.is_exempt(prompt.asks):
+        return Privacy.OPEN
+    field = fields[prompt.asks or ""]
+    names, said = cues(language, "privacy"), tokens(prompt.text)
+    if field.privacy is Privacy.SECRET or not (mentioned := names.within(said)):
+        return field.privacy
+    heard = [spoken_words(text, language) for text in texts]
+    if any(heard) and not content_of([w for words in heard for w in words], language) - {*said}:
+        # "Yes" to "Do you know your PIN?", or a choice from a menu that names one.
+        return field.privacy
+    asking = tokens(_asking_part(prompt.text))
+    named = names.within(asking)
+    kinds = {field.kind, *cues(language, "kinds").within(asking)}
+    # "We have sent you a code. Could you read it out?"
+    words = lexicon(language)
+    is_bare = all(words.role(each) is Role.FUNCTION or each in words.trouble for each in asking)
+    refers_back = is_bare or any(map(_has_number, heard))
+    if not named and refers_back and kinds <= _SECRETS_KINDS:
+        named = mentioned
+    return max(field.privacy, privacy_named(named))
+
+
+def disclosed(texts: list[str], language: str) -> list[Disclosure]:
+    """What the texts give away unasked: "my PIN is 4821", or a card number."""
+    every = tokens("\n|".join(texts))
+    is_named = bool(cues(language, "privacy").within(every))
+    if not is_named and not _may_hold_card(every, language):
+        return []
+    found: list[Disclosure] = []
+    for text in texts:
+        if is_named:
+            found += _named_values(spoken_words(_AMOUNT.sub(" ", text), language), language)
+        found += [Disclosure(Privacy.SECRET, [card]) for card in _card_numbers(text, language)]
+    return found
+
+
+def disclosed_by_bot(fields: Fields, prompt: Prompt, language: str) -> list[Disclosure]:
+    """What the bot's own words give away, where a log does not list what it read back."""
+    if any(map(fields.is_exempt, (prompt.asks, *prompt.values))):
+        return []
+    found = disclosed(_SENTENCE.findall(_SSML.sub(" ", prompt.text)), language)
+    # A bot says much about a secret ("Your PIN is on its way"), so only a number counts.
+    return [each for each in found if _has_number(each.words)]
+
+
+def spoken_words(text: str, language: str) -> list[str]:
+    """A text's words, with each run of numbers as one word of digits, however it was grouped."""
+    known = numerals(language)
+    words: list[str] = []
+    for word in tokens(_SSML.sub(" ", text).replace(":", " ")):
+        if word.isdecimal():
+            words.append(word if word.isascii() else "".join([str(int(each)) for each in word]))
+        elif word in known.first_words or len(parts := known.parts(word)) < 2:
+            words.append(word)
+        else:
+            words += parts
+    return known.as_digits(words)
+
+
+def content_of(words: Iterable[str], language: str) -> set[str]:
+    role = lexicon(language).role
+    return {word for word in words if role(word) is Role.CONTENT}
+
+
+def _has_number(words: list[str]) -> bool:
+    return sum([len(word) for word in words if word.isdecimal()]) >= LEAST_DIGITS
+
+
+def _asking_part(text: str) -> str:
+    """From the last question on, or else the last sentence."""
+    sentences = [each for each in _SENTENCE.findall(_SSML.sub(" ", text)) if each.strip()]
+    questions = [n for n, each in enumerate(sentences) if each.endswith(_QUESTION_MARKS)]
+    return " ".join(sentences[questions[-1] if questions else -1 :])
+
+
+def _named_values(words: list[str], language: str) -> Iterator[Disclosure]:
+    names = cues(language, "privacy")
+    for start in range(len(words)):
+        lists, end = names.at(words, start)
+        if lists:
+            level = privacy_named(lists)
+            after = _value_after(words[end : end + 3 * _REACH], level, language)
+            if value := after or _value_before(words[max(0, start - 3) : start], language):
+                yield Disclosure(level, value)
+
+
+def _value_after(words: list[str], level: Privacy, language: str) -> list[str]:
+    """The value in the words that follow a name. "My PIN is blocked" has none."""
+    telling, money = cues(language, "edits"), cues(language, "money")
+    for position, word in enumerate(words[: _REACH + 1]):
+        rest = words[position:]
+        if word.isdecimal():
+            is_amount = len(rest) > 1 and money.at(rest, 1)[0]
+            if not is_amount and (level is Privacy.PRIVATE or _has_number(rest)):
+                return rest
+        elif "copula" in (found := telling.at(rest, 0))[0] and position <= _REACH // 2:
+            rest = rest[found[1] :]
+            content = content_of(rest, language)
+            first = next((n for n, each in enumerate(rest) if each in content), None)
+            is_word = first is not None and not rest[first].isdecimal()
+            if is_word and "state" not in telling.at(rest, first or 0)[0]:
+                return rest
+    return []
+
+
+def _value_before(words: list[str], language: str) -> list[str]:
+    """The value in "4821 is my", which comes before a name."""
+    for position in range(1, len(words)):
+        lists, end = cues(language, "edits").at(words, position)
+        if "copula" in lists and not content_of(words[end:], language):
+            return list(content_of(words[position - 1 : position], language))
+    return []
+
+
+def _may_hold_card(words: list[str], language: str) -> bool:
+    """A cheap test that spares most turns the reading of their numbers."""
+    named = numerals(language).first_words
+    # A number's name is at most four digits, and a long word may be several names in one.
+    weights = [len(w) if w.isdecimal() else 4 for w in words if w in named or not w.isalpha()]
+    return sum(weights) >= _CARD_DIGITS.start or max(map(len, words), default=0) > 15
+
+
+def _card_numbers(text: str, language: str) -> Iterator[str]:
+    """Numbers that pass the Luhn check, also with other words between their groups or after."""
+    groups = [word for word in spoken_words(text, language) if word.isdecimal()]
+    digits = "".join(groups)
+    edges = {0, *accumulate(map(len, groups))}
+    for start in sorted(edges):
+        for length in _CARD_DIGITS:
+            number = digits[start : start + length]
+            # An expiry date or a security code may follow the usual lengths with no word between.
+            is_whole = start + length in edges or (length in (15, 16) and len(digits) > 18)
+            if is_whole and len(number) == length and number[0] != "0" and _passes_luhn(number):
+                yield number
+
+
+def _passes_luhn(digits: str) -> bool:
+    total = sum(map(int, digits[-1::-2])) + sum([_DOUBLED[digit] for digit in digits[-2::-2]])
+    return total % 10 == 0
