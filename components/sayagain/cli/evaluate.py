@@ -26,7 +26,8 @@ def evaluate(
     from msgspec.structs import replace
 
     from sayagain.detector import Detector
-    from sayagain.evaluation.detection import score_detection
+    from sayagain.evaluation.capture import score_capture
+    from sayagain.evaluation.detection import has_detection_labels, score_detection
     from sayagain.evaluation.offers import score_offers
     from sayagain.evaluation.tables import print_evaluation
     from sayagain.logs.read import listener, read_calls, read_values
@@ -37,10 +38,13 @@ def evaluate(
         replace(call, turns=[replace(turn, nbest=turn.nbest[:hypotheses]) for turn in call.turns])
         for call in read_calls(logs, listen=listener(speech_model) if audio else None)
     ]
-    detection, repairs = score_detection(calls, detector), score_offers(calls, detector)
+    captures, repairs = score_capture(calls, detector), score_offers(calls, detector)
+    scores_detection = has_detection_labels(calls, detector) or not captures
+    detection = score_detection(calls, detector) if scores_detection else None
     if json:
-        print(msgspec.json.encode({"detection": detection, "repair": repairs}).decode())
+        results = {"detection": detection, "repair": repairs, "capture": captures or None}
+        print(msgspec.json.encode(results).decode())
     else:
-        print_evaluation(detection, repairs)
-    if known and not repairs:
+        print_evaluation(detection, repairs, captures)
+    if known and not (repairs or captures):
         print("Repair is not scored: no `truth.values` restates a known value.", file=sys.stderr)

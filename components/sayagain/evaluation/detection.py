@@ -11,7 +11,7 @@ from sayagain.detector import Detector
 from sayagain.errors import InputError
 from sayagain.evaluation.methods import OURS, score_pairs
 from sayagain.logs.call import Call
-from sayagain.verdict import Kind
+from sayagain.verdict import RepeatKind
 
 RECALLS = np.linspace(0.1, 1.0, 10)
 
@@ -33,6 +33,10 @@ class Detection(Struct, frozen=True):
     methods: dict[str, MethodResult]
 
 
+def has_detection_labels(calls: Sequence[Call], detector: Detector) -> bool:
+    return any(True for call in calls for _ in metrics.labelled(call, detector.window))
+
+
 def score_detection(calls: Sequence[Call], detector: Detector) -> Detection:
     """sayagain at its own threshold, and every other method at its best one on these calls."""
     scored = [
@@ -49,7 +53,7 @@ def score_detection(calls: Sequence[Call], detector: Detector) -> Detection:
     near, unmixed = pairs.distances <= detector.window, pairs.kinds != "mixed"
     of_kind = {
         kind: np.logical_or.reduceat(near & (pairs.kinds == kind), pairs.starts)
-        for kind in get_args(Kind)
+        for kind in get_args(RepeatKind)
     }
     methods, calibration = {}, 0.0
     for name, scores in pairs.scores.items():

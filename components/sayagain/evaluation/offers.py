@@ -9,7 +9,6 @@ from sayagain.detect.metrics import ratio_interval
 from sayagain.detect.observation import observe
 from sayagain.detector import Detector
 from sayagain.logs.call import Call
-from sayagain.repair.refusals import refusals
 from sayagain.text.values import KnownValues
 from sayagain.verdict import Candidate
 
@@ -34,7 +33,11 @@ class Repairs(Struct, frozen=True):
 def score_offers(calls: Sequence[Call], detector: Detector) -> Repairs | None:
     """None unless the detector has known values and the labels say which were meant."""
     labelled = {slot for call in calls for t in call.truth if t for slot in t.values}
-    slots = sorted(labelled & detector.vocabulary.values.keys())
+    listed = labelled & detector.vocabulary.values.keys()
+    # A slot with a stated kind is scored as a capture.
+    slots = sorted(slot for slot in listed if not detector.fields[slot].is_stated)
+    if not slots:
+        return None
     known = {slot: set(map(_folded, detector.vocabulary.values[slot])) for slot in slots}
     right: dict[str, list[bool]] = {}
     wrong: dict[str, int] = {}
@@ -78,19 +81,18 @@ def _folded(value: str | None) -> str | None:
 
 
 def _offers(call: Call, detector: Detector) -> Iterator[dict[str, Offers]]:
-    turns = [observe(turn, detector.vocabulary) for turn in call.turns]
-    for position, verdict in enumerate(detector.replay(call.turns)):
-        this = turns[position]
+    refused: dict[str, tuple[str, ...]] = {}
+    for turn, verdict in zip(call.turns, detector.replay(call.turns), strict=True):
+        this = observe(turn, detector.vocabulary)
         known = detector.vocabulary.known(this.turn.language)
         heard = (
             [_values_in(p.texts, known) for p in this.reading.phrases]
             if this.reading and known
             else []
         )
-        skipped = {
-            (r.slot, r.value)
-            for r in refusals(turns[max(0, position - detector.memory) : position + 1])
-        }
+        if verdict.slot:
+            refused[verdict.slot] = verdict.refused
+        skipped = {(slot, value) for slot, values in refused.items() for value in values}
         yield {
             "sayagain": {slot: values[0] for slot, values in verdict.values.items()},
             "1-best": _first(heard[:1], set()),

@@ -3,16 +3,28 @@
 from rich.console import Console
 from rich.table import Table
 
+from sayagain.evaluation.capture import ATTEMPTS, SlotCapture
 from sayagain.evaluation.detection import RECALLS, Detection
 from sayagain.evaluation.methods import OURS
 from sayagain.evaluation.offers import Repairs
 from sayagain.report.summary import counted
 
 
-def print_evaluation(detection: Detection, repairs: Repairs | None) -> None:
+def print_evaluation(
+    detection: Detection | None, repairs: Repairs | None, captures: dict[str, SlotCapture]
+) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     # Narrower, and the tables would lose figures.
     console.width = max(console.width, 110)
+    if detection:
+        _print_detection(console, detection)
+    if repairs:
+        _print_repairs(console, repairs)
+    for slot, capture in captures.items():
+        _print_capture(console, slot, capture)
+
+
+def _print_detection(console: Console, detection: Detection) -> None:
     ours = detection.methods[OURS].figures
     console.print(
         f"{detection.turns:,} labelled turns from {counted(detection.callers, 'caller')}, "
@@ -44,13 +56,26 @@ def print_evaluation(detection: Detection, repairs: Repairs | None) -> None:
         kinds.add_row(name, *map(_percent, result.recall_by_kind.values()))
         curves.add_row(name, *map(_percent, result.precision_curve))
     console.print(scores, "", kinds, "", curves)
-    if repairs:
-        offers = _table("Repair", "Right first offer", "95% interval", "Wrong values")
-        for name, offer in repairs.methods.items():
-            figures = _percent(offer.right_first_offer), _range(offer.interval)
-            offers.add_row(name, *figures, f"{offer.wrong_values:,}")
-        console.print(f"\n{repairs.restated:,} restated values of {', '.join(repairs.slots)}.\n")
-        console.print(offers)
+
+
+def _print_repairs(console: Console, repairs: Repairs) -> None:
+    offers = _table("Repair", "Right first offer", "95% interval", "Wrong values")
+    for name, offer in repairs.methods.items():
+        figures = _percent(offer.right_first_offer), _range(offer.interval)
+        offers.add_row(name, *figures, f"{offer.wrong_values:,}")
+    console.print(f"\n{repairs.restated:,} restated values of {', '.join(repairs.slots)}.\n")
+    console.print(offers)
+
+
+def _print_capture(console: Console, slot: str, capture: SlotCapture) -> None:
+    error = capture.calibration_error
+    calibration = "" if error is None else f" The offers have calibration error {error:.3f}."
+    console.print(f"\n{counted(capture.values, 'value')} of {slot}.{calibration}\n")
+    within = (counted(count, "attempt") for count in range(1, ATTEMPTS + 1))
+    table = _table("Capture: percent right within", *within)
+    for name, shares in capture.right_within.items():
+        table.add_row(name, *map(_percent, shares))
+    console.print(table)
 
 
 def _table(title: str, *columns: str) -> Table:

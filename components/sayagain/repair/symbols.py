@@ -123,6 +123,10 @@ def folded(text: str) -> str:
     return anyascii(text).lower()
 
 
+def letters_and_digits(text: str) -> str:
+    return "".join(filter(str.isalnum, folded(text)))
+
+
 def say_symbol(symbol: str, language: str, in_doubt: bool) -> str:
     """ "B" or, in doubt, "B for bravo"."""
     words = language_of(language)

@@ -12,6 +12,7 @@ from sayagain.repair.edit import Edit
 from sayagain.repair.fitted import fitted
 from sayagain.repair.kinds.kind import Kind, Table, Version, Versions
 from sayagain.repair.splices import LEAST_LIKENESS, Weighted, likeness
+from sayagain.repair.symbols import letters_and_digits
 from sayagain.text.caches import word_cache
 from sayagain.text.tokens import located
 from sayagain.text.words import mentions
@@ -47,14 +48,14 @@ class Directory:
         self.values = {kind.read(value) or "": value for value in reversed(list(values))}
         self.values.pop("", None)
         self._canonicals = list(self.values)
-        self._letters = [_letters(canonical) for canonical in self._canonicals]
+        self._letters = [letters_and_digits(canonical) for canonical in self._canonicals]
 
     def near(self, texts: Iterable[str], cutoff: float = 40) -> list[str]:
         found = (
             process.extract(
                 query, self._letters, scorer=fuzz.ratio, limit=_NEAREST, score_cutoff=cutoff
             )
-            for query in dict.fromkeys(map(_letters, texts))
+            for query in dict.fromkeys(map(letters_and_digits, texts))
         )
         return list(dict.fromkeys(self._canonicals[n] for each in found for *_, n in each))
 
@@ -217,7 +218,3 @@ def _variants(kind: Kind, base: str, edit: Edit) -> Iterator[Edit]:
         unlike = kind.takes_any_words and likeness(old, new, kind.language) < LEAST_LIKENESS
         if not (unlike or mentions(base, new, kind.language)):
             yield replace(edit, old=old, new=new)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
