@@ -1,47 +1,82 @@
-"""A turn as an attempt at one slot."""
+"""How a turn changes the beliefs: by an attempt at a value, a refusal or a yes."""
 
-from sayagain.detect.observation import Observation
-from sayagain.dialogue.state import Exchange
-from sayagain.repair.belief import Attempt, Belief
+from msgspec.structs import replace
+
+from sayagain.dialogue.hearing import attempt_at, edits, fit, named_for
+from sayagain.dialogue.state import CallState, Exchange
+from sayagain.move import Move
+from sayagain.repair.belief import Belief
+from sayagain.repair.splices import LEAST_LIKENESS
 from sayagain.text.words import mentions
 
 
-def attempt_at(
-    belief: Belief, now: Exchange, turns: tuple[Observation, ...], corrects: str | None = None
-) -> Attempt:
-    """`corrects` is the value whose read-back the turn answers."""
-    return Attempt(
-        index=now.index,
-        turns=turns,
-        heard=heard_for(belief, now),
-        taken=now.fills.get(belief.field.name),
-        base=corrects or belief.last_refused,
-        direct=corrects is not None,
-    )
+def with_turn(state: CallState, now: Exchange) -> dict[str, Belief]:
+    if now.occasion is None:
+        return {**state.beliefs, **_after_yes_or_no(state, now)}
+    belief, corrects, asked = state.belief(now.slot, now.turn.language), None, state.own_question
+    if asked and asked.offer:
+        belief, corrects = _after_offer(belief, now, asked), asked.offer.words
+    elif now.occasion != "answer":
+        belief, corrects = _after_objection(belief, now), belief.held
+    elif now.slot is None:
+        belief = _before_request(state, belief, now)
+    if _gives_a_value(state, belief, now, corrects):
+        attempt = attempt_at(belief, now, state.turns, corrects)
+        belief = replace(belief, attempts=(*belief.attempts, attempt))
+    return {**state.beliefs, now.slot or "": belief}
 
 
-def named_for(belief: Belief, now: Exchange) -> str | None:
-    """The words of the best hypothesis that the bot's extractor or list knows as such a value."""
-    name, parse, spotted = belief.field.name, now.turn.parse, now.observed.spotted
-    named = [parse.found[name].words] if parse and name in parse.found else []
-    if spotted and now.observed.reading:
-        named += spotted.known.values_in(now.observed.reading.best, name)
-    edit, language = now.reply.edit, belief.language
-    # "Not Karen" does not ask for Karen, but "not Karen, Carol" asks for Carol.
-    denied = [each for each in named if mentions(edit.old, each, language)]
-    if not edit.new and len(set(denied)) > 1:
-        denied = [each for each in denied if belief.holds(each)] or denied
-    return next((each for each in named if each not in denied), None)
+def _after_yes_or_no(state: CallState, now: Exchange) -> dict[str, Belief]:
+    """A yes confirms every value read back. A no that may answer the bot only casts a doubt."""
+    beliefs = {slot: state.beliefs[slot] for slot in state.read_back}
+    says_yes = (now.reply.assents or now.intent == "yes") and not now.says_no
+    if says_yes and state.question.may_take_no:
+        return {slot: replace(each.afresh(), is_confirmed=True) for slot, each in beliefs.items()}
+    if now.reply.refuses and len(beliefs) == 1:
+        return {slot: replace(each, doubted_at=now.index) for slot, each in beliefs.items()}
+    return {}
 
 
-def heard_for(belief: Belief, now: Exchange) -> str | None:
-    """The value that the best hypothesis plainly gives, if any."""
-    field, edit = belief.field, now.reply.edit
-    if not now.reply.words:
-        return None
-    if field.is_closed or (field.wiring and field.wiring.source == "entity"):
-        return named_for(belief, now)
-    is_about_a_value = not edit.is_plain and (belief.held or belief.last_refused)
-    if is_about_a_value or belief.kind.is_spelled_out(now.reply.words):
-        return None
-    return now.reply.words
+def _after_offer(belief: Belief, now: Exchange, asked: Move) -> Belief:
+    if not now.says_no:
+        return belief
+    return belief.refusing(now.index, *(each.words for each in (asked.offer, asked.rival) if each))
+
+
+def _after_objection(belief: Belief, now: Exchange) -> Belief:
+    """A bare return to a value refuses it only after a no, or if it names the wrong part."""
+    if now.occasion == "refusal" or now.reply.edit.old or belief.doubted_at == now.index - 1:
+        return belief.refusing(now.index, belief.held, belief.held_words)
+    return belief
+
+
+def _before_request(state: CallState, belief: Belief, now: Exchange) -> Belief:
+    """A request's attempts are only those that repeat one another."""
+    link = now.repeat.link if now.repeat.is_repeat else None
+    if link is None or state.now is None:
+        return belief.afresh()
+    if now.links_to(belief):
+        return belief
+    first = attempt_at(belief, state.now, state.turns[:-1])
+    return replace(belief.afresh(), attempts=(replace(first, index=now.index - link.distance),))
+
+
+def _gives_a_value(state: CallState, belief: Belief, now: Exchange, corrects: str | None) -> bool:
+    """Rule 6: neither "I never said Swift" nor an echo of sayagain's question is a value."""
+    if now.occasion in ("answer", "return"):
+        return True
+    if not now.reply.words or (now.intent == "request" and not now.reply.refuses):
+        return False
+    if now.occasion == "offer" and _is_an_echo(now, corrects or ""):
+        return False
+    if not (now.reply.edit.new or named_for(belief, now)):
+        return edits(state, belief, now, corrects)
+    return fit(state, replace(belief, held=corrects, held_words=None), now) >= LEAST_LIKENESS
+
+
+def _is_an_echo(now: Exchange, value: str) -> bool:
+    """Whether the turn is the question's own words, beyond the value in it."""
+    turn = now.turn
+    if turn.bot is None or mentions(value, turn.text, turn.language):
+        return False
+    return mentions(turn.bot.text, turn.text, turn.language)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from sayagain.detect.observation import Observation
 from sayagain.detect.repeats import Repeat, Repeats
 from sayagain.dialogue.reply import Reply
-from sayagain.move import Move, MoveName, Tack
+from sayagain.move import QUESTIONS, Move, MoveName, Offer, Tack
 from sayagain.repair.belief import Belief
 from sayagain.repair.field import Field, Fields
 from sayagain.repair.offers import Offers
@@ -48,6 +48,11 @@ class Question(Struct, frozen=True):
     awaits_yes: bool = False
     may_take_no: bool = False
 
+    @property
+    def no_may_be_an_answer(self) -> bool:
+        """Whether a no may refuse nothing, as "no onions" does after "Any note?"."""
+        return self.may_take_no and not self.awaits_yes
+
 
 class Exchange(Struct, frozen=True, kw_only=True):
     """One turn as it was understood, with the slot that it is about."""
@@ -72,9 +77,19 @@ class Exchange(Struct, frozen=True, kw_only=True):
         return self.turn.parse.fills if self.turn.parse else {}
 
     @property
+    def found(self) -> Mapping[str, Offer]:
+        return self.turn.parse.found if self.turn.parse else {}
+
+    @property
     def says_no(self) -> bool:
         """Whether the words are a no, or the bot would take them for one."""
         return self.reply.says_no or self.intent == "no" or bool(self.turn.refusal)
+
+    def links_to(self, belief: Belief) -> bool:
+        """Whether the earlier turn that this one is most like is an attempt at that slot."""
+        link = self.repeat.link
+        earlier = self.index - link.distance if link else None
+        return any(attempt.index == earlier for attempt in belief.attempts)
 
 
 class CallState(Struct, frozen=True, kw_only=True):
@@ -93,6 +108,16 @@ class CallState(Struct, frozen=True, kw_only=True):
     withheld: int = 0
     asked: int = 0
     is_duplicate: bool = False
+
+    @property
+    def own_question(self) -> Move | None:
+        """sayagain's question, if that is what the caller last heard."""
+        return self.made if self.made and self.made.name in QUESTIONS else None
+
+    @property
+    def read_back(self) -> list[str]:
+        """The slots whose values came with the bot's open question."""
+        return [slot for slot in self.question.prompt.values if slot in self.beliefs]
 
     def belief(self, slot: str | None, language: str) -> Belief:
         if known := self.beliefs.get(slot or ""):

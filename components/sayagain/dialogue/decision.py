@@ -1,0 +1,122 @@
+"""What a move is decided from: one turn, its slot's belief, and the values worth offering."""
+
+from functools import cached_property
+
+from sayagain.dialogue.state import CallState, Exchange
+from sayagain.dialogue.thresholds import LIKELY, MAX_WITHHELD, SURE, WORTH_ASKING
+from sayagain.move import Offer
+from sayagain.repair.belief import Attempt
+from sayagain.repair.weighing import is_edit
+from sayagain.text.reading import worth_reading
+
+
+class Decision:
+    """The turn `now`, about one slot. `cause` is the turn that began the repair."""
+
+    def __init__(self, state: CallState, now: Exchange) -> None:
+        self.state, self.now, self.cause = state, now, state.held or now
+        self.slot, self.question = now.slot, state.question
+        self.belief = state.belief(now.slot, now.turn.language)
+        self.wiring, self.form = self.belief.field.wiring, self.question.conduct.form
+        self.attempt = self.attempt_in(now)
+        # The value that the best hypothesis plainly gives, and the bot's entity for the slot.
+        self.heard = self.attempt.heard if self.attempt else None
+        self.found = now.found.get(now.slot or "")
+
+    def attempt_in(self, exchange: Exchange) -> Attempt | None:
+        return next((each for each in self.belief.attempts if each.index == exchange.index), None)
+
+    @property
+    def is_asked_for(self) -> bool:
+        """Whether the bot's open question asks for this slot."""
+        return self.question.prompt.asks == self.slot
+
+    @property
+    def may_withhold(self) -> bool:
+        """Rule 10: only so many turns in a row are kept from the bot."""
+        return self.state.withheld < MAX_WITHHELD
+
+    @property
+    def may_fail_unnoticed(self) -> bool:
+        """Whether this is a further attempt that fills no slot, and no action saw the last."""
+        is_noticed = self.now.fills or self.question.conduct.ran
+        return len(self.belief.attempts) > 1 and not is_noticed
+
+    @property
+    def is_word_for_word(self) -> bool:
+        """Whether the turn was heard just as the attempt before it was."""
+        before = self.belief.attempts[-2].turns[-1].turn
+        return before.text.casefold() == self.now.turn.text.casefold()
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        """Likeliest first."""
+        belief = self.belief
+        if not (self.slot and belief.field.is_repairable):
+            return []
+        if self.cause.occasion == "return" and belief.held:
+            # A correction cannot be the value that the slot holds.
+            belief = belief.refusing(self.now.index, belief.held, belief.held_words)
+        return self.state.setup.offers.of(belief, self.question.conduct.known.get(self.slot, ()))
+
+    @property
+    def best(self) -> Offer | None:
+        return self.offers[0] if self.offers else None
+
+    @property
+    def best_was_heard(self) -> bool:
+        """Whether a hypothesis holds the likeliest value, which may else be a guess by sound."""
+        if self.best is None:
+            return False
+        words, kind = self.best.words, self.belief.kind
+        return any(
+            kind.is_mentioned(words, hypothesis.text)
+            for attempt in self.belief.attempts
+            for hypothesis in worth_reading(attempt.turns[-1].turn.nbest)
+        )
+
+    @cached_property
+    def own_value(self) -> Offer | None:
+        """The likeliest value, if the turn itself gives it and leaves little doubt."""
+        attempt, found, best, kind = self.attempt, self.found, self.best, self.belief.kind
+        if attempt is None:
+            return None
+        if found and self.heard == found.words and not self._has_failed(found.words):
+            return None if self._is_beaten(found) else found
+        if best is None:
+            return None
+        said = self.heard or self.now.reply.edit.new
+        if said and kind.same(said, best.words) and best.probability >= WORTH_ASKING:
+            return best
+        evidence = self.state.setup.offers.evidence(self.belief, attempt)
+        mends = is_edit(kind, evidence) or (attempt.direct and self.is_a_part(said))
+        return best if mends and best.probability >= SURE else None
+
+    def is_a_part(self, words: str) -> bool:
+        """Whether the words are only a piece of the likeliest value: "1989", or "Hill Street"."""
+        kind, best = self.belief.kind, self.best
+        if not words or best is None or best.probability < LIKELY or kind.same(words, best.words):
+            return False
+        if kind.takes_any_words:
+            is_shorter = len(words.split()) < len(best.words.split())
+            return is_shorter and kind.is_mentioned(words, best.words)
+        return kind.read(words) is None and self._kind_is_certain
+
+    @property
+    def _kind_is_certain(self) -> bool:
+        """A kind that was only inferred may be narrower than what the bot takes."""
+        field, taken = self.belief.field, self.belief.held or self.belief.last_refused
+        if field.is_stated or field.pattern is not None:
+            return True
+        return bool(taken and self.belief.kind.read(taken))
+
+    def _has_failed(self, words: str) -> bool:
+        if self.belief.refusal_of(words) or self.belief.was_rejected(words):
+            return True
+        return self.cause.occasion == "return" and self.belief.holds(words)
+
+    def _is_beaten(self, found: Offer) -> bool:
+        """A rival to the bot's own entity counts only if it is much the likelier."""
+        if self.best is None or isinstance(found.value, list):
+            return False
+        return self.best.probability >= SURE and self.best.value != found.value

@@ -1,0 +1,137 @@
+"""The moves that the rules choose among. One that cannot be made is None."""
+
+from msgspec.structs import replace
+
+from sayagain.dialogue import reach
+from sayagain.dialogue.decision import Decision
+from sayagain.dialogue.thresholds import (
+    CLOSE_PAIR,
+    INSISTED,
+    LIKELY,
+    MAX_ESCALATIONS,
+    WORTH_ASKING,
+)
+from sayagain.move import NO_MOVE, Move, Offer
+from sayagain.repair.symbols import say_symbol
+
+
+def if_available(decision: Decision, move: Move) -> Move | None:
+    """A move whose response the bot lacks is left out."""
+    return move if (move.tack or move.name) in decision.state.setup.moves else None
+
+
+def put_in(decision: Decision, offer: Offer) -> Move:
+    announces = not decision.is_asked_for and reach.can_announce(decision)
+    return Move("replace", decision.slot, offer, announces=announces)
+
+
+def ask(decision: Decision, least: float) -> Move | None:
+    """A question about the likeliest value not yet asked about, if it is at `least` so likely."""
+    offers = _worth_asking(decision, least)
+    if not offers or _has_asked_enough(decision) or reach.is_ambiguous(decision, offers[0]):
+        return None
+    return (
+        _choose(decision, offers)
+        or _confirm_change(decision, offers[0])
+        or if_available(decision, Move("confirm", decision.slot, offers[0]))
+    )
+
+
+def ask_as_heard(decision: Decision, heard: str) -> Move | None:
+    belief = decision.belief
+    offer = decision.found or Offer(belief.field.values.get(heard, heard), heard)
+    offer = replace(offer, probability=INSISTED, canonical=belief.kind.read(heard))
+    return if_available(decision, Move("confirm", decision.slot, offer))
+
+
+def change_tack(decision: Decision) -> Move | None:
+    """Another way of asking, in the place of a failure that is certain."""
+    slot = decision.slot
+    if _is_spent(decision):
+        return if_available(decision, Move("escalate", slot))
+    if decision.belief.escalations:
+        return None
+    tack = decision.belief.kind.other_tack if slot else None
+    other_way = if_available(decision, Move("reask", slot, tack=tack))
+    return other_way or if_available(decision, Move("reask", slot))
+
+
+def give_up(decision: Decision) -> Move:
+    """The same, but only for a caller who is out of attempts or is plainly repeating."""
+    if _is_spent(decision) or decision.now.repeat.zone == "repeat":
+        return change_tack(decision) or NO_MOVE
+    return NO_MOVE
+
+
+def let_through(decision: Decision) -> Move:
+    """The bot gets the turn. Rule 5: whatever more is said comes only after it has failed."""
+    if decision.belief.failures < 2 or not reach.can_ask(decision):
+        return NO_MOVE
+    if rival := _rival_if_rejected(decision):
+        return Move(
+            then=if_available(decision, Move("confirm", decision.slot, rival, follows=True))
+        )
+    if _is_spent(decision):
+        return Move(then=if_available(decision, Move("escalate", decision.slot, follows=True)))
+    return NO_MOVE
+
+
+def _worth_asking(decision: Decision, least: float) -> list[Offer]:
+    """The caller's own value comes before any guess, however unlikely it is."""
+    own, was_offered = decision.own_value, decision.belief.was_offered
+    fresh = [offer for offer in decision.offers if not was_offered(offer.words)]
+    if own and not was_offered(own.words):
+        return [next((offer for offer in fresh if offer.value == own.value), own)]
+    if least and decision.belief.escalations:
+        least = max(least, LIKELY)
+    return fresh if fresh and fresh[0].probability >= least else []
+
+
+def _choose(decision: Decision, offers: list[Offer]) -> Move | None:
+    """The answer picks one symbol, so the bot must be going to read the whole value back."""
+    if len(offers) < 2 or not (decision.form and reach.will_be_checked(decision)):
+        return None
+    first, second = offers[:2]
+    if second.probability < WORTH_ASKING or first.probability + second.probability < CLOSE_PAIR:
+        return None
+    symbols = decision.belief.kind.one_difference(first.words, second.words)
+    if not symbols or reach.reach(decision) != "replace":
+        return None
+    one, other = (say_symbol(symbol, decision.belief.language, True) for symbol in symbols)
+    move = Move("choose", decision.slot, replace(first, spoken=one), replace(second, spoken=other))
+    return if_available(decision, move)
+
+
+def _confirm_change(decision: Decision, offer: Offer) -> Move | None:
+    """Where the turn may have answered the bot instead, the question names the old value too."""
+    occasion = decision.cause.occasion
+    may_be_an_answer = occasion == "return" or (
+        occasion == "refusal" and decision.question.no_may_be_an_answer
+    )
+    if not (may_be_an_answer and decision.belief.held):
+        return None
+    return if_available(decision, Move("confirm_change", decision.slot, offer))
+
+
+def _rival_if_rejected(decision: Decision) -> Offer | None:
+    """What to ask about should the validator turn this answer down."""
+    taken = decision.attempt.taken if decision.attempt else None
+    if not taken or decision.now.occasion != "answer" or not reach.is_validated(decision):
+        return None
+    if _has_asked_enough(decision):
+        return None
+    for offer in decision.offers:
+        is_other = offer.words.casefold() != taken.casefold()
+        if is_other and not decision.belief.was_offered(offer.words):
+            return offer if offer.probability >= LIKELY else None
+    return None
+
+
+def _has_asked_enough(decision: Decision) -> bool:
+    return len(decision.belief.offered) >= decision.state.setup.max_attempts
+
+
+def _is_spent(decision: Decision) -> bool:
+    belief = decision.belief
+    is_out_of_attempts = belief.failures >= decision.state.setup.max_attempts
+    return is_out_of_attempts and len(belief.escalations) < MAX_ESCALATIONS

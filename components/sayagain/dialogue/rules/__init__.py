@@ -1,0 +1,36 @@
+"""Which move a turn gets. Each occasion for a turn has its rules in one module.
+
+Comments cite the ten rules of a repair by the numbers that docs/how-it-works.md gives them.
+"""
+
+from sayagain.dialogue.decision import Decision
+from sayagain.dialogue.rules.answer import about_answer
+from sayagain.dialogue.rules.correction import about_correction
+from sayagain.dialogue.rules.request import about_request
+from sayagain.dialogue.rules.transaction import conclude
+from sayagain.move import NO_MOVE, QUESTIONS, Move
+from sayagain.turn import Conduct, Turn
+
+
+def move_for(decision: Decision, turn: Turn) -> Move:
+    state, now, conduct = decision.state, decision.now, turn.conduct or Conduct()
+    if conduct.busy:
+        return NO_MOVE
+    if state.is_duplicate:
+        return _same_reply(conduct.move)
+    if state.own_question:
+        return conclude(decision, state.own_question)
+    if now.occasion is None or not decision.may_withhold:
+        return NO_MOVE
+    if now.slot is None:
+        return about_request(decision)
+    if not decision.belief.field.is_repairable:
+        return NO_MOVE
+    return about_answer(decision) if now.occasion == "answer" else about_correction(decision)
+
+
+def _same_reply(made: Move | None) -> Move:
+    """Rule 9: a second delivery must not show the bot a turn that was kept from it."""
+    if made is None or made.follows:
+        return NO_MOVE
+    return made if made.name in QUESTIONS else Move("repeat")

@@ -1,0 +1,63 @@
+"""A turn that objects to a value which the bot has read back."""
+
+from sayagain.dialogue import reach
+from sayagain.dialogue.decision import Decision
+from sayagain.dialogue.moves import ask, change_tack, let_through, put_in
+from sayagain.dialogue.thresholds import LIKELY, WORTH_ASKING
+from sayagain.move import NO_MOVE, Move
+
+
+def about_correction(decision: Decision) -> Move:
+    if decision.attempt is None:
+        return _about_bare_no(decision)
+    if not reach.reach(decision):
+        return NO_MOVE
+    own = decision.own_value
+    if reach.is_ambiguous(decision, own):
+        return _without_a_value(decision)
+    if own and _bot_corrects_itself(decision):
+        return NO_MOVE
+    if own and reach.may_replace(decision, own):
+        return put_in(decision, own)
+    if _restates_the_value(decision):
+        return _about_restatement(decision)
+    return ask(decision, WORTH_ASKING) or _without_a_value(decision)
+
+
+def _about_bare_no(decision: Decision) -> Move:
+    may_guess = decision.belief.failures > 1 and reach.reach(decision)
+    guess = ask(decision, LIKELY) if may_guess else None
+    return guess or let_through(decision)
+
+
+def _about_restatement(decision: Decision) -> Move:
+    """The caller is heard to say the value that the bot holds: in agreement, or misheard again."""
+    if decision.best_was_heard:
+        return ask(decision, LIKELY) or let_through(decision)
+    now, is_in_check = decision.now, decision.question.awaits_yes and decision.form
+    is_lost_on_the_bot = not now.fills and now.intent in ("answer", "unclear")
+    return Move("repeat") if is_in_check and is_lost_on_the_bot else NO_MOVE
+
+
+def _without_a_value(decision: Decision) -> Move:
+    """Rule 1: a no to the bot's question reaches the bot."""
+    is_for_the_bot = decision.cause.occasion == "return" or decision.question.may_take_no
+    if is_for_the_bot or not reach.can_ask(decision):
+        return let_through(decision)
+    if decision.heard or decision.now.repeat.is_repeat:
+        return change_tack(decision) or NO_MOVE
+    return let_through(decision)
+
+
+def _bot_corrects_itself(decision: Decision) -> bool:
+    """Whether its own mappings take the correction, and misfile nothing."""
+    fills = decision.now.fills
+    misfiles = decision.question.prompt.asks in fills
+    return bool(decision.heard) and decision.slot in fills and not misfiles
+
+
+def _restates_the_value(decision: Decision) -> bool:
+    belief, heard = decision.belief, decision.heard
+    if decision.cause.occasion != "return" or not heard:
+        return False
+    return belief.holds(heard) and not belief.refusal_of(heard)

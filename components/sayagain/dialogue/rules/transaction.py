@@ -1,0 +1,175 @@
+"""The reply to sayagain's own question. A plain yes commits the repair.
+
+However else it ends, the bot is left where the turn held back would have left it, or asks its
+question again. While that turn is a no to the bot, no later turn reaches the bot before it.
+"""
+
+from msgspec.structs import replace
+
+from sayagain.dialogue import reach
+from sayagain.dialogue.decision import Decision
+from sayagain.dialogue.moves import ask, change_tack, let_through, put_in
+from sayagain.dialogue.rules.answer import about_answer
+from sayagain.dialogue.thresholds import LIKELY, MAX_ASKED, MAX_ASKED_ON_REQUEST, WORTH_ASKING
+from sayagain.move import NO_MOVE, Move, Offer
+from sayagain.repair.belief import Attempt
+from sayagain.repair.symbols import DIGITS, LETTERS, read_symbols, spellings
+
+
+def conclude(decision: Decision, asked: Move) -> Move:
+    now = decision.now
+    if asked.offer is None or not decision.belief.field.is_repairable:
+        return _release(decision)
+    if asked.rival and (picked := _picked(decision, asked.offer, asked.rival)):
+        return put_in(decision, picked)
+    if now.reply.agrees and not asked.rival:
+        return _commit(decision, asked.offer)
+    if decision.attempt and not _denies_a_change(decision, asked):
+        return _about_new_attempt(decision, decision.attempt, asked)
+    if _wants_something_else(decision):
+        return _give_way(decision)
+    if now.says_no:
+        return _about_no(decision, asked)
+    return _about_no_answer(decision, asked)
+
+
+def _commit(decision: Decision, offer: Offer) -> Move:
+    match reach.reach(decision):
+        case "replace":
+            return put_in(decision, offer)
+        case "late":
+            return Move("late", decision.slot, offer)
+    return _release(decision)
+
+
+def _about_new_attempt(decision: Decision, attempt: Attempt, asked: Move) -> Move:
+    """The caller gives a value: the one offered, another, or the same mistake again."""
+    belief, own, now = decision.belief, decision.own_value, decision.now
+    is_bare = not (now.says_no or now.reply.assents)
+    if own and is_bare and asked.offer and own.value == asked.offer.value:
+        # It may be an echo, so it counts only as far as the caller's own words would.
+        if decision.is_asked_for or reach.may_replace(decision, own):
+            return put_in(decision, own)
+        return _again(decision, asked, MAX_ASKED) or _close(decision)
+    if own and (reach.may_replace(decision, own) or _is_a_clear_answer(decision, own)):
+        return put_in(decision, own)
+    if decision.is_asked_for and is_bare and attempt.heard:
+        if belief.refusal_of(attempt.heard):
+            # The same words once more, in the face of another value, are insisted on.
+            return about_answer(decision) if decision.may_withhold else NO_MOVE
+        if not belief.was_rejected(attempt.taken or attempt.heard):
+            return let_through(decision)
+    return _guess(decision, WORTH_ASKING) or _close(decision)
+
+
+def _about_no(decision: Decision, asked: Move) -> Move:
+    guess = None if asked.name == "confirm_change" else _guess(decision, LIKELY)
+    return guess or _close(decision)
+
+
+def _about_no_answer(decision: Decision, asked: Move) -> Move:
+    """Rule 2: silence, an echo, "say that again" or other talk is no yes."""
+    reply = decision.now.reply
+    is_for_the_bot = reply.words and decision.now.fills and not reply.assents
+    if is_for_the_bot:
+        return _close(decision)
+    most = MAX_ASKED_ON_REQUEST if reply.wants_repeat else MAX_ASKED
+    return _again(decision, asked, most) or _close(decision)
+
+
+def _again(decision: Decision, asked: Move, most: int) -> Move | None:
+    may_ask = decision.may_withhold and decision.state.asked < most
+    return replace(asked, follows=False) if may_ask else None
+
+
+def _guess(decision: Decision, least: float) -> Move | None:
+    return ask(decision, least) if decision.may_withhold else None
+
+
+def _give_way(decision: Decision) -> Move:
+    """The caller wants something else, such as an agent."""
+    if _holds_a_no(decision):
+        return replace(_release(decision), then=Move("resume", follows=True))
+    # A slot that takes any text would take the request for its value.
+    takes_talk = decision.now.turn.spoken and decision.slot in decision.now.fills
+    return _close(decision) if takes_talk else NO_MOVE
+
+
+def _close(decision: Decision) -> Move:
+    """No value came of the question."""
+    held = decision.state.held
+    if _is_owed_to_the_bot(decision):
+        return _release(decision)
+    if held and reach.reach(decision) == "late":
+        # The bot would act a second time on the value that the caller has just refused.
+        return Move("late", decision.slot) if decision.slot in held.fills else _release(decision)
+    if not reach.can_ask(decision):
+        return _release(decision)
+    other_way = change_tack(decision) if decision.may_withhold else None
+    return other_way or Move("repeat", decision.slot)
+
+
+def _release(decision: Decision) -> Move:
+    held = decision.state.held
+    if held is None:
+        return Move("repeat")
+    # Rasa cannot be handed a message that it did not understand, and would only have asked again.
+    is_lost = held.intent == "unclear" and not (held.fills and decision.form)
+    return Move("repeat") if is_lost else Move("resume")
+
+
+def _picked(decision: Decision, first: Offer, second: Offer) -> Offer | None:
+    """The value whose symbol the caller names, in reply to "B for bravo, or D for delta?"."""
+    now, kind = decision.now, decision.belief.kind
+    if now.reply.refuses:
+        return None
+    symbols = kind.one_difference(first.words, second.words)
+    choices = dict(zip(symbols or (), (first, second), strict=False))
+    text = now.reply.edit.new or now.turn.text
+    for symbol in spellings(read_symbols(text, kind.language, LETTERS + DIGITS), 2):
+        if picked := choices.get(symbol):
+            return replace(picked, spoken=kind.spoken(picked.words))
+    return None
+
+
+def _denies_a_change(decision: Decision, asked: Move) -> bool:
+    """After "Austin instead of Boston?", a no with no clear value leaves Boston as it is."""
+    return asked.name == "confirm_change" and decision.now.reply.refuses and not decision.own_value
+
+
+def _wants_something_else(decision: Decision) -> bool:
+    now = decision.now
+    if not now.turn.spoken and not now.says_no:
+        return True
+    return now.intent == "request" and not (now.reply.wants_repeat or now.reply.refuses)
+
+
+def _is_a_clear_answer(decision: Decision, own: Offer) -> bool:
+    """Whether the value answers the bot's question, and cannot be talk or will be read back."""
+    if not decision.is_asked_for or reach.needs_extractor(decision, own):
+        return False
+    belief = decision.belief
+    rules_out_talk = belief.field.is_closed or not belief.kind.takes_any_words
+    return bool(decision.heard and rules_out_talk) or reach.will_be_checked(decision)
+
+
+def _is_owed_to_the_bot(decision: Decision) -> bool:
+    """Whether the turn held back may matter to the bot, whatever came of the question."""
+    held = decision.state.held
+    if held is None:
+        return False
+    return _holds_a_no(decision) or held.occasion == "return" or _holds_an_untried_value(decision)
+
+
+def _holds_a_no(decision: Decision) -> bool:
+    held = decision.state.held
+    return held is not None and held.says_no and decision.question.may_take_no
+
+
+def _holds_an_untried_value(decision: Decision) -> bool:
+    """Rule 5: whether the turn held back has words that the bot's validator has not seen."""
+    held, belief = decision.state.held, decision.belief
+    attempt = decision.attempt_in(held) if held and held.occasion == "answer" else None
+    if not (attempt and attempt.heard and attempt.taken):
+        return False
+    return not (belief.refusal_of(attempt.heard) or belief.was_rejected(attempt.taken))
