@@ -15,6 +15,7 @@ from sayagain.turn import Prompt
 # Shorter numbers are as likely to be a count or a day.
 LEAST_DIGITS = 3
 _CARD_DIGITS = range(13, 20)
+_USUAL_CARD = re.compile(r"3[47]\d{13}|[2-6]\d{15}")
 # How many words may stand between a secret's name and its value: "the PIN for my new card is".
 _REACH = 6
 _SENTENCE = re.compile(r".+?(?:[.!?]+(?=\s|$)|[。？！\n]|$)", re.DOTALL)
@@ -91,7 +92,7 @@ def disclosed_by_bot(fields: Fields, prompt: Prompt, language: str) -> list[Disc
     """What the bot's own words give away, where a log does not list what it read back."""
     if any(map(fields.is_exempt, (prompt.asks, *prompt.values))):
         return []
-    found = disclosed(_SENTENCE.findall(_SSML.sub(" ", prompt.text)), language)
+    found = disclosed(sentences(prompt.text), language)
     # A bot says much about a secret ("Your PIN is on its way"), so only a number counts.
     return [each for each in found if _has_number(each.words)]
 
@@ -110,6 +111,10 @@ def spoken_words(text: str, language: str) -> list[str]:
     return known.as_digits(words)
 
 
+def sentences(text: str) -> list[str]:
+    return [part for each in _SENTENCE.findall(_SSML.sub(" ", text)) if (part := each.strip())]
+
+
 def content_of(words: Iterable[str], language: str) -> set[str]:
     role = lexicon(language).role
     return {word for word in words if role(word) is Role.CONTENT}
@@ -121,9 +126,9 @@ def _has_number(words: list[str]) -> bool:
 
 def _asking_part(text: str) -> str:
     """From the last question on, or else the last sentence."""
-    sentences = [each for each in _SENTENCE.findall(_SSML.sub(" ", text)) if each.strip()]
-    questions = [n for n, each in enumerate(sentences) if each.endswith(_QUESTION_MARKS)]
-    return " ".join(sentences[questions[-1] if questions else -1 :])
+    parts = sentences(text)
+    questions = [n for n, each in enumerate(parts) if each.endswith(_QUESTION_MARKS)]
+    return " ".join(parts[questions[-1] if questions else -1 :])
 
 
 def _named_values(words: list[str], language: str) -> Iterator[Disclosure]:
@@ -139,7 +144,7 @@ def _named_values(words: list[str], language: str) -> Iterator[Disclosure]:
 
 def _value_after(words: list[str], level: Privacy, language: str) -> list[str]:
     """The value in the words that follow a name. "My PIN is blocked" has none."""
-    telling, money = cues(language, "edits"), cues(language, "money")
+    telling, money = cues(language, "telling"), cues(language, "money")
     for position, word in enumerate(words[: _REACH + 1]):
         rest = words[position:]
         if word.isdecimal():
@@ -159,7 +164,7 @@ def _value_after(words: list[str], level: Privacy, language: str) -> list[str]:
 def _value_before(words: list[str], language: str) -> list[str]:
     """The value in "4821 is my", which comes before a name."""
     for position in range(1, len(words)):
-        lists, end = cues(language, "edits").at(words, position)
+        lists, end = cues(language, "telling").at(words, position)
         if "copula" in lists and not content_of(words[end:], language):
             return list(content_of(words[position - 1 : position], language))
     return []
@@ -173,18 +178,17 @@ def _may_hold_card(words: list[str], language: str) -> bool:
     return sum(weights) >= _CARD_DIGITS.start or max(map(len, words), default=0) > 15
 
 
-def _card_numbers(text: str, language: str) -> Iterator[str]:
-    """Numbers that pass the Luhn check, also with other words between their groups or after."""
+def _card_numbers(text: str, language: str) -> list[str]:
+    """Numbers that pass the Luhn check, also with other words between their groups."""
     groups = [word for word in spoken_words(text, language) if word.isdecimal()]
     digits = "".join(groups)
-    edges = {0, *accumulate(map(len, groups))}
-    for start in sorted(edges):
-        for length in _CARD_DIGITS:
-            number = digits[start : start + length]
-            # An expiry date or a security code may follow the usual lengths with no word between.
-            is_whole = start + length in edges or (length in (15, 16) and len(digits) > 18)
-            if is_whole and len(number) == length and number[0] != "0" and _passes_luhn(number):
-                yield number
+    numbers = [digits, *groups]
+    # Among other numbers, such as an expiry date, only the commonest form is looked for.
+    for start in accumulate(map(len, groups), initial=0):
+        if usual := _USUAL_CARD.match(digits, start):
+            numbers.append(usual[0])
+    # No card begins with a zero, and many phone numbers do.
+    return [n for n in numbers if len(n) in _CARD_DIGITS and n[0] != "0" and _passes_luhn(n)]
 
 
 def _passes_luhn(digits: str) -> bool:

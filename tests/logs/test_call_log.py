@@ -122,7 +122,7 @@ def test_values(tmp_path):
     path.write_text('{"city": ["Łódź"], "adults": [1, 2]}', encoding="utf-8-sig")
     assert read_values(path) == {"city": ["Łódź"], "adults": ["1", "2"]}
     path.write_text('{"city": "Austin"}')
-    with pytest.raises(InputError, match="city: expected a list"):
+    with pytest.raises(InputError, match="'city' must be a list"):
         read_values(path)
 
 

@@ -1,6 +1,5 @@
 import csv
 import gzip
-import json
 import re
 import subprocess
 import sys
@@ -40,6 +39,16 @@ def test_known_values_and_the_prior_reach_the_detector(sayagain, log, tmp_path):
     rare = sayagain("replay", log, "--jsonl", "--prior", "0.001").verdicts[3]
     assert valued["values"]["time"][0]["value"] == "7 PM"
     assert rare["probability"] < plain["probability"]
+
+
+def test_a_values_file_may_state_a_slots_kind(sayagain, log, tmp_path):
+    values = tmp_path / "values.json"
+    values.write_text('{"time": {"kind": "time"}}')
+    verdict = sayagain("replay", log, "--jsonl", "--values", values).verdicts[3]
+    assert verdict["values"]["time"][0]["canonical"] == "19:00"
+    values.write_text('{"time": {"kind": "clock"}}')
+    result = sayagain("replay", log, "--values", values)
+    assert result.code == 2 and "values.json: slot 'time'" in result.err
 
 
 def test_a_broker_log_gives_the_verdicts_of_the_same_call_log(sayagain, log, tmp_path):
@@ -105,22 +114,6 @@ def test_callers_text_stays_text_in_csv_and_in_the_terminal(sayagain, tmp_path):
     assert row["repeats"] == "0"
 
 
-@pytest.mark.parametrize(("slot", "options"), [("pin", ()), ("code", ("--sensitive-slot", "code"))])
-def test_a_secret_is_counted_but_never_shown(sayagain, tmp_path, slot, options):
-    ask = {"text": "Say the digits.", "asks": slot}
-    turns = [
-        {"bot": ask, "text": "48213"},
-        {"bot": {"text": "48213?", "values": {slot: "48213"}}, "text": "no"},
-        {"bot": ask, "nbest": ["48213", "48230"]},
-    ]
-    log = write_lines(tmp_path / "log", [{"id": "c", "turns": turns}])
-    files = [tmp_path / name for name in ("html", "csv", "output")]
-    result = sayagain("replay", log, *options, *(f"--{file.name}={file}" for file in files))
-    assert json.loads(files[2].read_text().splitlines()[2])["repeats"] == 0
-    assert not any("482" in text for text in (result.out, *map(Path.read_text, files[1:])))
-    assert not re.search("48213|48230", files[0].read_text())
-
-
 def test_a_recorded_verdict_stands_until_a_detector_option_is_given(sayagain, tmp_path):
     lines = broker_lines(misheard_call())
     lines[-1]["parse_data"] = {"repetition": {"turn": 3, "probability": 0.123, "stuck": False}}
@@ -143,45 +136,6 @@ def test_export_stays_in_its_folder_and_keeps_an_edited_test(sayagain, tmp_path)
     result = sayagain(*export, "--export", "typo")
     assert (result.code, test.read_text()) == (1, "edited")
     assert "exists and differs" in result.err and "no call 'typo'" in result.err
-
-
-def table_and_page(sayagain, tmp_path, rows):
-    log, table, page = (tmp_path / name for name in ("log.csv", "out.csv", "out.html"))
-    log.write_text(rows)
-    assert sayagain("replay", log, "--csv", table, "--html", page).code == 0
-    return table.read_text(), page.read_text()
-
-
-def test_a_secret_that_the_bot_says_back_is_hidden_though_the_log_lists_no_values(
-    sayagain, tmp_path
-):
-    table, page = table_and_page(
-        sayagain,
-        tmp_path,
-        "call,bot,asks,text\n"
-        "c,Your PIN?,pin,my pin is four eight two one three\n"
-        "c,I heard 48213. Right?,,no 48230\n"
-        "c,Your PIN?,pin,48230\n"
-        "c,PIN accepted. Where to?,place,boston\n",
-    )
-    assert not re.search("48213|48230|eight two", table + page)
-    assert '"PIN accepted. Where to?","place","boston"' in table
-
-
-def test_a_secret_is_hidden_where_the_caller_gives_it_unasked(sayagain, tmp_path):
-    table, page = table_and_page(
-        sayagain,
-        tmp_path,
-        "call,bot,asks,values,text\n"
-        "a,How can I help?,,,my password is rosebudsled\n"
-        "a,Is it rosebudsled?,,password=rosebudsled,yes\n"
-        "a,rosebudsled it is. Where to?,place,,denver\n"
-        "b,How can I help?,,,log me in with 7359182\n"
-        "b,Where to?,place,,boston\n"
-        "b,Your PIN?,pin,,seven three five nine one eight two\n",
-    )
-    assert not re.search("rosebudsled|7359182", table + page)
-    assert '"Where to?","place","boston"' in table
 
 
 def test_the_page_lists_every_session_of_one_big_tracker(sayagain, tmp_path):

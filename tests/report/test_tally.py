@@ -5,7 +5,7 @@ from sayagain.logs.records import RawCall, Record
 from sayagain.report import tally
 from sayagain.report.mishearings import mishearings
 from sayagain.report.showcase import Showcase
-from sayagain.report.tally import CallScore, Question, Tally, template
+from sayagain.report.tally import CallScore, RepeatCount, Tally, template
 from sayagain.turn import Prompt, Turn
 from sayagain.verdict import Verdict
 
@@ -22,8 +22,8 @@ def tally_of(turns, repeats):
 def test_the_question_whose_answer_was_lost_is_blamed():
     origin, time = Prompt("From where?", asks="origin"), Prompt("When?", asks="time")
     counts = tally_of([Turn.heard("austin", bot=origin), Turn.heard("austin", bot=time)], {1: 0})
-    assert counts.prompts.worst(5) == [Question("From where?", 1, 1)]
-    assert counts.slots.worst(5) == [Question("origin", 1, 1)]
+    assert counts.prompts.worst(5) == [RepeatCount("From where?", 1, 1)]
+    assert counts.slots.worst(5) == [RepeatCount("origin", 1, 1)]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_endless_different_prompts_do_not_push_out_the_common_one(monkeypatch):
         prompts = Prompt("Where to?"), Prompt("a" * number)
         total.merge(tally_of([Turn.heard("rome", bot=bot) for bot in prompts], {1: 0}))
     assert len(total.prompts.answers) <= 20
-    assert total.prompts.worst(1) == [Question("Where to?", 200, 200)]
+    assert total.prompts.worst(1) == [RepeatCount("Where to?", 200, 200)]
 
 
 def test_the_showcase_keeps_the_worst_and_a_sample_of_the_rest():

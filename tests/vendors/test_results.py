@@ -234,3 +234,17 @@ def test_odd_metadata_holds_no_result(metadata):
 )
 def test_a_bots_own_metadata_does_not_pass_for_a_result(own):
     assert [one.text for one in hypotheses(own | {"call": {"asr": GOOGLE}})] == ["boston", "austin"]
+
+
+def test_a_display_form_is_kept_beside_the_words_as_spoken():
+    def forms(metadata):
+        return [(entry.text, entry.display) for entry in hypotheses(metadata)]
+
+    assert forms(AZURE) == [("boston", "Boston."), ("austin", None)]
+    amount = {"NBest": [{"Lexical": "fifteen dollars", "ITN": "$15"}]}
+    joined = {"recognitions": [{"recognitionOutput": amount}, {"recognitionOutput": AZURE}]}
+    assert forms(joined)[0] == ("fifteen dollars boston", "$15 Boston.")
+    words = [{"word": "to", "punctuated_word": "To"}, {"word": "ann", "punctuated_word": "Ann."}]
+    deepgram = {"alternatives": [{"transcript": "to ann", "words": words}]}
+    assert forms(deepgram) == [("to ann", "To Ann.")]
+    assert forms({"nbest": [{"text": "two", "display": "2"}]}) == [("two", "2")]

@@ -54,7 +54,7 @@ def serve(
 
     import asyncio
 
-    from sayagain.gateway.app import Gateway, Settings
+    from sayagain.gateway.app import Gateway, GatewaySettings
     from sayagain.gateway.decoder import Models
     from sayagain.gateway.example import example_server
     from sayagain.gateway.recogniser import EMBEDDED
@@ -68,7 +68,7 @@ def serve(
             require_rasa("serve --example")
             print("Starting the example bot. The first start also trains it.", flush=True)
             rasa = stack.enter_context(example_server(rasa_token))
-        settings = Settings(
+        settings = GatewaySettings(
             rasa_url=rasa,
             rasa_token=rasa_token,
             token=token,

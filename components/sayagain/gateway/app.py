@@ -29,7 +29,7 @@ _MAX_CALL_ID = 200
 _PORT = re.compile(r":\d+$")
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True):
+class GatewaySettings(msgspec.Struct, frozen=True, kw_only=True):
     rasa_url: str
     rasa_token: str
     # Without one, only requests to a loopback name are served.
@@ -40,7 +40,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Gateway:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: GatewaySettings) -> None:
         self._settings = settings
         self._workers = Workers(settings.models, settings.workers)
         self._in_progress = 0

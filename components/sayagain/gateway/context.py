@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from sayagain.dialogue.reply import reply_in
 from sayagain.repair.grammar import ESCAPES, Grammar, choose, topic
-from sayagain.text.lexicon import answer
 from sayagain.turn import Turn
 from sayagain.verdict import Zone
 
@@ -22,6 +22,8 @@ class Answers(Struct, frozen=True, kw_only=True):
     # What callers say to the bot unasked, from its training examples.
     requests: list[str] = []
     escapes: tuple[str, ...] = ESCAPES
+    # The letters or digits to listen for, when the bot has asked for those one by one.
+    symbols: tuple[str, ...] = ()
 
     def grammar(
         self, zone: Zone, previous: str | None, current: str | None, likely: Iterable[str] = ()
@@ -36,6 +38,7 @@ class Answers(Struct, frozen=True, kw_only=True):
             requests=self.requests,
             escapes=self.escapes,
             incomplete=self.incomplete,
+            symbols=self.symbols,
         )
 
 
@@ -51,8 +54,13 @@ def repeatable(turns: Iterable[Turn]) -> list[EarlierTurn]:
     return [
         EarlierTurn(topic(turn.bot), turn.sound.pack() if turn.sound else None)
         for turn in turns
-        if turn.spoken and not (len(turn.text.split()) == 1 and answer(turn.text, turn.language))
+        if turn.spoken and not _is_yes_or_no(turn)
     ]
+
+
+def _is_yes_or_no(turn: Turn) -> bool:
+    reply = reply_in(turn.text, turn.language)
+    return (reply.agrees or reply.says_no) and not reply.words
 
 
 class Context(Struct, frozen=True, kw_only=True):

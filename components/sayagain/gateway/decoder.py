@@ -36,7 +36,7 @@ class Choice(Struct, frozen=True):
     open: bool
 
 
-class Heard(Struct, frozen=True):
+class Recognition(Struct, frozen=True):
     nbest: list[Hypothesis]
     sound: str
     choice: Choice
@@ -58,7 +58,7 @@ class TurnDecoder:
         self._detector(context.window, context.gray, context.prior).warm_up()
         self.hear(np.random.default_rng(0).uniform(-0.1, 0.1, RATE // 4).astype("f4"), context)
 
-    def hear(self, samples: Floats, context: Context) -> Heard:
+    def hear(self, samples: Floats, context: Context) -> Recognition:
         started = perf_counter()
         sound = self._front_end.hear(samples, RATE)
         detector = self._detector(context.window, context.gray, context.prior)
@@ -75,7 +75,7 @@ class TurnDecoder:
         kept = [entry for entry in nbest if entry.text.strip()][:KEPT_HYPOTHESES]
         # Engines score in numpy's types, which JSON has no form for.
         kept = [Hypothesis(h.text, h.score if h.score is None else float(h.score)) for h in kept]
-        return Heard(kept, packed, choice, detected - started, perf_counter() - detected)
+        return Recognition(kept, packed, choice, detected - started, perf_counter() - detected)
 
     def _make_detector(
         self, window: int, gray: tuple[float, float] | None, prior: float | None

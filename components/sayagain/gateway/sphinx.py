@@ -64,10 +64,16 @@ class Sphinx:
             if text not in known
         }
         found = self._best(grammar.weights | dictated, pcm)
+        self._forget(dictated)
         # Free words fit any sound better than a phrase does, so the best phrase stays as a rival.
         if listed and all(entry.text != listed[0].text for entry in found):
             found.insert(1, Hypothesis(listed[0].text))
         return found
+
+    def _forget(self, dictated: dict[str, float]) -> None:
+        """Drops the grammars that hold a caller's own words, which may be a secret."""
+        for key in [key for key in self._searches if any(item in key for item in dictated.items())]:
+            self._decoder.remove_search(self._searches.pop(key)[0])
 
     def _best(self, weights: dict[str, float], pcm: bytes) -> list[Hypothesis]:
         # A narrow search can end in the middle of a phrase, and then has no result.

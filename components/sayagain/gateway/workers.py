@@ -11,7 +11,7 @@ from queue import LifoQueue
 
 from sayagain.errors import InputError
 from sayagain.gateway.context import Context
-from sayagain.gateway.decoder import Heard, Models, TurnDecoder
+from sayagain.gateway.decoder import Models, Recognition, TurnDecoder
 from sayagain.speech.spectra import Floats
 
 logger = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ class Workers:
         for worker in self._all:
             self._idle.put(worker)
 
-    async def hear(self, samples: Floats, context: Context) -> Heard:
+    async def hear(self, samples: Floats, context: Context) -> Recognition:
         return await asyncio.wrap_future(self._threads.submit(self._hear, samples, context))
 
     def close(self) -> None:
@@ -51,7 +51,7 @@ class Workers:
         for worker in self._all:
             worker.stop()
 
-    def _hear(self, samples: Floats, context: Context) -> Heard:
+    def _hear(self, samples: Floats, context: Context) -> Recognition:
         worker = self._idle.get()
         try:
             return worker.hear(samples, context)
@@ -81,12 +81,12 @@ class _Worker:
         except (EOFError, OSError):
             raise RecogniserError("the recogniser stopped while it was loading") from None
 
-    def hear(self, samples: Floats, context: Context) -> Heard:
+    def hear(self, samples: Floats, context: Context) -> Recognition:
         try:
             self._pipe.send((samples, context))
             if not self._pipe.poll(_STUCK_SECONDS):
                 self.stop()
-            heard: Heard | str = self._pipe.recv()
+            heard: Recognition | str = self._pipe.recv()
         except (EOFError, OSError):
             raise _Lost("the recogniser crashed or hung") from None
         if isinstance(heard, str):
@@ -116,7 +116,7 @@ def _work(models: Models, pipe: Connection) -> None:
             pipe.send(_answer(decoder, *pipe.recv()))
 
 
-def _answer(decoder: TurnDecoder, samples: Floats, context: Context) -> Heard | str:
+def _answer(decoder: TurnDecoder, samples: Floats, context: Context) -> Recognition | str:
     """A recogniser that raises, as a hosted one may on any turn, need not be loaded again."""
     try:
         return decoder.hear(samples, context)

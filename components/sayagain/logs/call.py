@@ -36,3 +36,5 @@ class Call(Struct, frozen=True, kw_only=True):
     audio: list[Path | None]
     # From a tracker: the verdict that the live bot stored with each turn, if any.
     recorded: tuple[dict[str, Any] | None, ...] = ()
+    # From a tracker: the secret turns, which are blank in `turns`, with their words.
+    unmasked: dict[int, Turn] = {}

@@ -108,7 +108,7 @@ def _own_fields(turn: Any, index: int) -> Any:
 
 
 def _is_plain(hypothesis: Any) -> bool:
-    return isinstance(hypothesis, dict) and hypothesis.keys() <= {"text", "score"}
+    return isinstance(hypothesis, dict) and hypothesis.keys() <= {"text", "score", "display"}
 
 
 def _with_text_values(fields: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Calls from any log, and the file of known slot values."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,8 +15,9 @@ from sayagain.logs.records import OnError, RawCall, fail, parse
 from sayagain.logs.sources import find_calls
 from sayagain.logs.table import rows_as_call
 from sayagain.repair.field import Fields
-from sayagain.tracker import reader as tracker
+from sayagain.text.caches import word_cache
 from sayagain.tracker.conventions import Conventions
+from sayagain.tracker.reader import calls_in
 
 if TYPE_CHECKING:
     from sayagain.speech.frontend import FrontEnd
@@ -35,7 +36,7 @@ def listener(speech_model: str | None = None) -> Listen:
 
         return FrontEnd(speech_model)
 
-    @lru_cache(maxsize=4096)
+    @word_cache(4096)
     def listen(path: Path) -> "Sound":
         return front_end().listen(path)
 
@@ -94,12 +95,13 @@ def _tracker_calls(sender: str, events: list[Event], conventions: Conventions) -
         Call(
             id=f"{sender}#{number}" if number > 1 else sender,
             caller=sender,
-            turns=[exchange.turn for exchange in call],
+            turns=[logged.turn for logged in call],
             truth=[None] * len(call),
             audio=[None] * len(call),
-            recorded=tuple(exchange.verdict for exchange in call),
+            recorded=tuple(logged.verdict for logged in call),
+            unmasked={n: logged.unmasked for n, logged in enumerate(call) if logged.unmasked},
         )
-        for number, call in enumerate(tracker.exchanges(events, conventions), 1)
+        for number, call in enumerate(calls_in(events, conventions), 1)
     ]
 
 

@@ -207,7 +207,7 @@ def _time(cell: str) -> float | None:
 def _values(cell: str) -> list[tuple[str, str]]:
     pairs = [pair.partition("=") for pair in cell.split("|") if pair.strip()]
     if not all(equals for _, equals, _ in pairs):
-        raise InputError(f"values: expected slot=value|slot=value, got {cell!r}")
+        raise InputError("values: expected slot=value|slot=value")
     return [(slot.strip(), value.strip()) for slot, _, value in pairs]
 
 

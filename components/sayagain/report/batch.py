@@ -8,6 +8,7 @@ from sayagain.logs.batches import Batch
 from sayagain.report.lines import csv_lines, json_lines
 from sayagain.report.settings import Settings
 from sayagain.report.tally import CallScore, Tally
+from sayagain.text.caches import forget_words
 
 
 class Wanted(NamedTuple):
@@ -30,14 +31,18 @@ class Replayed:
 
 
 def replay_batch(settings: Settings, wanted: Wanted, batch: Batch) -> Replayed:
-    done = Replayed()
+    done, had_secret = Replayed(), False
     for position, raw in enumerate(batch):
-        for call, verdicts in settings.replay(raw, done.errors.append):
+        for call, verdicts, lines, is_secret in settings.replay(raw, done.errors.append):
+            had_secret |= is_secret
             done.turns += len(verdicts)
             if wanted.json:
-                done.json += json_lines(call, verdicts)
+                done.json += json_lines(call, lines)
             if wanted.csv:
                 done.csv += csv_lines(call, verdicts)
             if wanted.tally:
                 done.scores.append((position, done.tally.add(call, verdicts)))
+    # Once a batch, because in a bank's log every call has a secret.
+    if had_secret:
+        forget_words()
     return done

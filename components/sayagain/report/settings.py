@@ -2,21 +2,32 @@
 
 from collections.abc import Container, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayagain.logs.call import Call
 from sayagain.logs.read import decode, listener
 from sayagain.logs.records import OnError, RawCall
-from sayagain.repair.field import Fields
-from sayagain.report.secrets import without_secrets
+from sayagain.repair.field import Fields, Privacy
+from sayagain.report.exposure import exposure_of, levels_in
+from sayagain.report.hiding import without_sound, without_values, without_words
 from sayagain.tracker.conventions import Conventions
 from sayagain.verdict import Verdict
 
 if TYPE_CHECKING:
     from sayagain.detector import Detector
+
+
+class ReplayedCall(NamedTuple):
+    """No part holds a secret. Private values are in `lines` alone, as they are in a tracker."""
+
+    call: Call
+    verdicts: list[Verdict]
+    lines: list[Verdict]
+    had_secret: bool = False
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -42,12 +53,31 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     def replay(
         self, raw: RawCall, on_error: OnError, only: Container[str] | None = None
-    ) -> Iterator[tuple[Call, list[Verdict]]]:
+    ) -> Iterator[ReplayedCall]:
         """Each call in `raw` that has turns, or `only` those with these ids, with its verdicts."""
         listen = listener(self.speech_model) if self.audio else None
         for call in decode(raw, listen, on_error, self.conventions):
             if call.turns and (only is None or call.id in only):
-                yield without_secrets(call, self._verdicts(call), self.conventions)
+                yield self._replayed(call)
+
+    def _replayed(self, call: Call) -> ReplayedCall:
+        fields, verdicts = self.detector().fields, self._verdicts(call)
+        levels = levels_in(call, fields)
+        if levels == {Privacy.OPEN}:
+            return ReplayedCall(call, verdicts, verdicts)
+        turns = [call.unmasked.get(index, turn) for index, turn in enumerate(call.turns)]
+        whole, lines = replace(call, turns=turns), verdicts
+        if had_secret := Privacy.SECRET in levels:
+            secret = exposure_of(whole, verdicts, fields, Privacy.SECRET)
+            if secret.turns - call.unmasked.keys():
+                # Judged afresh without the secrets, so that nothing like one is offered later.
+                afresh = self._verdicts(without_words(whole, secret))
+                lines = [verdicts[n] if n in secret.turns else new for n, new in enumerate(afresh)]
+            lines = without_values(lines, whole, secret)
+        # This level takes in the secrets too.
+        private = exposure_of(whole, verdicts, fields, Privacy.PRIVATE)
+        call = without_sound(without_words(whole, private), whole, private)
+        return ReplayedCall(call, without_values(lines, whole, private), lines, had_secret)
 
     def _verdicts(self, call: Call) -> list[Verdict]:
         if self.recompute or not any(call.recorded):

@@ -9,6 +9,7 @@ from sayagain.logs.call import Call
 from sayagain.logs.records import RawCall
 from sayagain.report.settings import Settings
 from sayagain.report.tally import CallScore
+from sayagain.text.caches import forget_words
 from sayagain.verdict import Verdict
 
 # Very long calls fill the showcase before its count is reached.
@@ -99,6 +100,8 @@ def replay_again(
     done: dict[tuple[int, str], tuple[Call, list[Verdict]]] = {}
     for call_id, raw in calls:
         if ids := wanted.pop(id(raw), None):
-            for call, verdicts in settings.replay(raw, lambda already_reported: None, only=ids):
-                done[id(raw), call.id] = call, verdicts
+            for each in settings.replay(raw, lambda already_reported: None, only=ids):
+                done[id(raw), each.call.id] = each.call, each.verdicts
+            if not wanted:
+                forget_words()
         yield done.pop((id(raw), call_id))

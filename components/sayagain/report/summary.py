@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from sayagain.report.tally import Question, Tally
+from sayagain.report.tally import RepeatCount, Tally
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -63,7 +63,7 @@ def print_summary(tally: Tally, top: int) -> None:
     )
 
 
-def _question_row(question: Question) -> tuple[str, ...]:
+def _question_row(question: RepeatCount) -> tuple[str, ...]:
     return f"{question.repeated:,}", f"{question.answers:,}", f"{question.rate:.0%}", question.name
 
 

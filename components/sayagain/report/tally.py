@@ -21,7 +21,7 @@ _PROMPT_CHARACTERS = 160
 _NUMBER = re.compile(r"\d+")
 
 
-class Question(NamedTuple):
+class RepeatCount(NamedTuple):
     """A prompt or a slot: how many answers it got, and how many of those were said again."""
 
     name: str
@@ -58,9 +58,9 @@ class Questions:
         for name in _drop_rare(self.answers):
             del self.repeated[name]
 
-    def worst(self, count: int) -> list[Question]:
+    def worst(self, count: int) -> list[RepeatCount]:
         top = self.repeated.most_common(count)
-        return [Question(name, self.answers[name], repeated) for name, repeated in top]
+        return [RepeatCount(name, self.answers[name], repeated) for name, repeated in top]
 
 
 @dataclass

@@ -24,6 +24,7 @@ NBest = list[Hypothesis]
 MAX_DEPTH = 6
 # Azure's `lexical` comes before its `display`: it is the words as spoken, in every entry.
 TEXT_KEYS = ("text", "transcript", "transcription", "lexical", "display", "displaytext")
+_DISPLAY_KEYS = ("display", "displaytext", "itn")
 _INTERPRETATION = re.compile(r"[<:]interpretation[\s/>]")
 
 
@@ -50,6 +51,7 @@ def is_keypad(metadata: Mapping[str, Any] | None) -> bool:
 class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     text: Annotated[str, msgspec.Meta(max_length=MAX_CHARACTERS)]
     score: Annotated[float, msgspec.Meta(gt=-1e300, lt=1e300)] | None = None
+    display: Annotated[str, msgspec.Meta(max_length=MAX_CHARACTERS)] | None = None
 
 
 _OwnForm = Annotated[list[_Entry], msgspec.Meta(max_length=MAX_HYPOTHESES)]
@@ -63,7 +65,11 @@ def _own_form(metadata: Any) -> tuple[Hypothesis, ...]:
         entries = msgspec.convert(metadata["nbest"], _OwnForm)
     except msgspec.ValidationError:
         return ()
-    return tuple(Hypothesis(text, entry.score) for entry in entries if (text := entry.text.strip()))
+    return tuple(
+        Hypothesis(text, entry.score, entry.display)
+        for entry in entries
+        if (text := entry.text.strip())
+    )
 
 
 def _find(node: Any) -> NBest:
@@ -127,7 +133,20 @@ def _hypothesis(entry: Any) -> Hypothesis:
     # Protocol buffers leave an empty transcript out, so a bare score is just an empty entry.
     if fields.keys().isdisjoint((*TEXT_KEYS, "score", "confidence", "words")) and fields:
         raise InputError(f"a hypothesis needs a `text` key; this one has {sorted(fields)[:5]}")
-    return Hypothesis(text.strip(), score)
+    return Hypothesis(text.strip(), score, _display(fields, text.strip()))
+
+
+def _display(fields: Fields, text: str) -> str | None:
+    """How the vendor would write the words, where that differs: "$15" for "fifteen dollars"."""
+    written = next((fields[key] for key in _DISPLAY_KEYS if fields.get(key)), None)
+    # Deepgram gives it word by word.
+    words = [_fields(word).get("punctuatedword") for word in _items(fields.get("words"))]
+    if written is None and words and all(isinstance(word, str) for word in words):
+        written = " ".join(map(str, words))
+    if not isinstance(written, str):
+        return None
+    _check_length(len(written))
+    return written.strip() if written.strip() not in ("", text) else None
 
 
 def _score(fields: Fields) -> float | None:
@@ -170,14 +189,16 @@ def _consecutive(stretches: Any, _: Fields | None = None) -> NBest:
     for stretch in _items(stretches):
         if part := _find(stretch):
             parts.append(part)
-            length += max(len(entry.text) for entry in part) + 1
+            length += max(max(len(entry.text), len(entry.display or "")) for entry in part) + 1
             _check_length(length - 1)
     joined = []
     for rank in range(max(map(len, parts), default=0)):
         chosen = [part[rank if rank < len(part) else 0] for part in parts]
         scores = [entry.score for entry in chosen]
         text = " ".join(entry.text for entry in chosen)
-        joined.append(Hypothesis(text, None if None in scores else _mean(scores)))
+        written = " ".join(entry.display or entry.text for entry in chosen)
+        score = None if None in scores else _mean(scores)
+        joined.append(Hypothesis(text, score, None if written == text else written))
     return joined
 
 
