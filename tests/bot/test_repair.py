@@ -3,7 +3,7 @@
 import pytest
 from rasa.core.channels.channel import CollectingOutputChannel
 
-from sayagain.rasa.decision import Situation
+from sayagain.rasa.staging import Staging
 from sayagain.testing.bot import EXAMPLE, Bot, train
 from sayagain.testing.demo import CALLERS, place_call
 from tests.bot.calls import Call, configured
@@ -245,7 +245,7 @@ async def test_the_example_action_names_the_choices(bus):
 
 
 async def test_a_fault_leaves_the_turn_to_the_other_policies(hotel, monkeypatch, caplog):
-    monkeypatch.setattr(Situation, "decide", lambda _: 1 / 0)
+    monkeypatch.setattr(Staging, "actions", lambda *_: 1 / 0)
     assert (await Call(hotel).say(*TO_DATE, "No, Austin")).slots["date"] == "No, Austin"
     assert "ZeroDivisionError" in caplog.text
 

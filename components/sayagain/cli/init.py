@@ -23,6 +23,7 @@ def init(
     """Add the components, the policy and their responses to an existing bot."""
     from sayagain.rasa.install import plan_install
     from sayagain.rasa.project import Project
+    from sayagain.rasa.slot_kinds import describe
 
     project = Project(bot, domain)
     plan = plan_install(project, voice)
@@ -32,9 +33,7 @@ def init(
         print("\n".join(difflib.unified_diff(before, after, name, name, lineterm="")), end="\n\n")
     for note in plan.notes:
         print(note)
-    sensitive = ", ".join(plan.sensitive_slots) or "none"
-    print(f"Sensitive slots, about which nothing extra is stored: {sensitive}.")
-    print("The detector's options `sensitive_slots` and `open_slots` change that list.")
+    print(describe(plan.fields))
     if not plan.changed:
         print("This bot has everything already; nothing changed.")
     elif dry_run:

@@ -1,8 +1,6 @@
 """The NLU component that lets a bot's own extractors read rival hypotheses."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Iterable
 from typing import Any, Optional
 
 from rasa.engine.graph import ExecutionContext, GraphComponent
@@ -12,19 +10,21 @@ from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.nlu.training_data.message import Message
 
+from sayagain.dialogue.reply import reply_in
 from sayagain.errors import InputError
 from sayagain.rasa.knowledge import Knowledge, load_knowledge
 from sayagain.rasa.settings import AlternativesOptions, read_options
-from sayagain.rasa.trouble import is_bare_answer
-from sayagain.rasa.vocabulary import find_slot
-from sayagain.text.lexicon import answer
-from sayagain.tracker.reader import Reading, as_turn
+from sayagain.repair.field import Field
+from sayagain.text.reading import hypothesis_weights, worth_reading
+from sayagain.tracker.reader import CallReader, NluResult
 from sayagain.turn import Turn
 
 logger = logging.getLogger(__name__)
 
-# Marks a rival message, and holds its weights in this turn and in the earlier attempt.
-RIVAL_WEIGHTS = "sayagain_rival_weights"
+# Marks a further message, and holds its weight. The words of an open offer weigh nothing.
+RIVAL_WEIGHT = "sayagain_rival_weight"
+# On the caller's own message: the weight of its text.
+OWN_WEIGHT = "sayagain_own_weight"
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=False)
@@ -56,51 +56,69 @@ class Alternatives(GraphComponent):
         messages: list[Message],
         tracker: Optional[DialogueStateTracker] = None,  # noqa: UP045 (Rasa cannot check `|`)
     ) -> list[Message]:
+        if not (self._knowledge and tracker and len(messages) == 1):
+            return messages
         try:
-            rivals = self._rivals(messages[0], tracker) if tracker and len(messages) == 1 else {}
+            reader = self._knowledge.history.read(tracker)
+            weights = _rivals(messages[0], reader, self._knowledge)
+            offered = _offered_words(reader, self._knowledge)
         except InputError:  # The detector meets the same metadata, and reports it.
             return messages
         except Exception:
             logger.exception("sayagain could not list rival hypotheses; the turn goes on")
             return messages
-        heaviest = sorted(rivals, key=lambda text: -sum(rivals[text]))[: self._options.rivals]
-        return messages + [Message({"text": t, RIVAL_WEIGHTS: rivals[t]}) for t in heaviest]
+        messages[0].set(OWN_WEIGHT, weights.pop(messages[0].get("text"), 1.0))
+        heaviest = sorted(weights, key=lambda text: -weights[text])[: self._options.rivals]
+        further = dict.fromkeys(offered, 0.0) | {text: weights[text] for text in heaviest}
+        return messages + [Message({"text": t, RIVAL_WEIGHT: w}) for t, w in further.items()]
 
-    def _rivals(self, message: Message, tracker: DialogueStateTracker) -> dict[str, list[float]]:
-        if self._knowledge is None:
-            return {}
-        knowledge, text = self._knowledge, message.get("text") or ""
-        window = knowledge.options.window
-        reader = knowledge.history.read(tracker)
-        prompt = reader.prompt()
-        if not (prompt and _open_slots({prompt.asks, *prompt.values}, knowledge)):
-            return {}
-        turn = as_turn(reader.record(Reading(text, None, []), message.get("metadata")), text, None)
-        recent = reader.turns[-window:]
-        slots = _open_slots(_troubled_slots(turn, recent), knowledge)
-        if not slots or not turn.spoken or is_bare_answer(turn):
-            return {}
-        earlier = [t for t in recent if t.bot and t.bot.asks in slots and not is_bare_answer(t)]
-        weights: defaultdict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
-        for age, attempt in enumerate([turn, *earlier[-1:]]):
-            for rank, hypothesis in enumerate(attempt.nbest, start=1):
-                # The message itself stands for this turn's first hypothesis.
-                if hypothesis.text.strip() and (age, rank) != (0, 1):
-                    weights[hypothesis.text][age] += 1 / rank
+
+def _offered_words(reader: CallReader, knowledge: Knowledge) -> list[str]:
+    """Rule 7: if the caller accepts an offer, it has to arrive with its extractor's details."""
+    move = reader.reaction.move
+    wiring = knowledge.fields[move.slot].wiring if move and move.slot else None
+    if not (move and wiring and wiring.needs_extractor and reader.logged[-1].was_questioned):
+        return []
+    return [offer.words for offer in (move.offer, move.rival) if offer]
+
+
+def _rivals(message: Message, reader: CallReader, knowledge: Knowledge) -> dict[str, float]:
+    """The hypotheses of this turn and of the attempt before it, if a value may be in trouble."""
+    prompt, text = reader.asked.prompt, message.get("text") or ""
+    topics = [prompt.asks, *prompt.values] if prompt else []
+    slots = {slot for slot in topics if slot and _is_open(knowledge.fields[slot])}
+    weights: dict[str, float] = {}
+    if not slots:
         return weights
+    turn = reader.turn_of(reader.record_of(NluResult(text), message.get("metadata")), text, None)
+    recent = [each for each in reader.turns[-knowledge.options.window :] if _has_words(each)]
+    if not _has_words(turn) or not (slots := slots & _troubled_slots(turn, recent)):
+        return weights
+    attempts = [turn, *[each for each in recent if each.bot and each.bot.asks in slots][-1:]]
+    for attempt in attempts:
+        heard = worth_reading(attempt.nbest)
+        for entry, weight in zip(heard, hypothesis_weights(heard), strict=True):
+            words = entry.display or entry.text
+            weights[words] = round(weights.get(words, 0.0) + weight / len(attempts), 3)
+    return weights
 
 
-def _open_slots(names: Iterable[str | None], knowledge: Knowledge) -> set[str]:
-    slots = (find_slot(knowledge.domain, name) for name in names)
-    return {slot.name for slot in slots if slot and knowledge.vocabulary.is_open(slot)}
+def _is_open(field: Field) -> bool:
+    """Whether an extractor may give the slot a value that no list holds."""
+    is_extracted = field.wiring is not None and field.wiring.source == "entity"
+    return is_extracted and field.is_repairable and not field.is_closed
 
 
-def _troubled_slots(turn: Turn, recent: list[Turn]) -> set[str]:
+def _has_words(turn: Turn) -> bool:
+    return turn.spoken and bool(reply_in(turn.text, turn.language).words)
+
+
+def _troubled_slots(turn: Turn, recent: list[Turn]) -> set[str | None]:
     """The slots of which this turn may be a repeat: one that is asked again, or those refused."""
     if turn.bot is None:
         return set()
-    asked_before = {past.bot.asks for past in recent if past.bot}
-    slots = {turn.bot.asks} if turn.bot.asks and turn.bot.asks in asked_before else set()
-    if any(answer(hypothesis.text, turn.language) == "no" for hypothesis in turn.nbest):
+    slots = {turn.bot.asks} & {past.bot.asks for past in recent if past.bot}
+    refuses = any(reply_in(entry.text, turn.language).says_no for entry in turn.nbest)
+    if refuses or (turn.conduct and turn.conduct.awaits_yes):
         slots |= set(turn.bot.values)
     return slots

@@ -50,7 +50,9 @@ def check_names(domain: Domain, options: DetectorOptions) -> None:
             _INIT,
         )
     slots = {slot.name for slot in domain.slots}
-    if unknown := sorted((options.sensitive_slots | options.open_slots) - slots):
+    lists = {each.values_from for each in options.descriptions().values() if each.values_from}
+    named = {*options.sensitive_slots, *options.open_slots, *options.slots, *lists}
+    if unknown := sorted(named - slots):
         raise InvalidConfigException(
             f"sayagain.rasa.{DETECTOR} in config.yml names slots that the domain lacks: "
             f"{', '.join(unknown)}."
@@ -58,26 +60,16 @@ def check_names(domain: Domain, options: DetectorOptions) -> None:
 
 
 def check_domain(domain: Domain, options: PolicyOptions) -> None:
-    """Raises unless the domain has all that the policy says and does."""
+    """Raises unless the domain has what the policy needs. A move without its response is off."""
     actions = set(domain.action_names_or_texts)
     slots = {slot.name for slot in domain.slots}
-    unused = (
-        (additions.ESCALATE, additions.TOO_LATE)
-        if options.on_escalate != additions.ESCALATE
-        else ()
-    )
-    missing = {
-        "slots": additions.slots_yaml(name for name in additions.SLOTS if name not in slots),
-        "responses": additions.responses_yaml(
-            name for name in additions.RESPONSES if name not in actions and name not in unused
-        ),
-    }
-    if lines := "".join(f"{key}:\n{indent(text, '  ')}" for key, text in missing.items() if text):
+    if missing := additions.slots_yaml(name for name in additions.SLOTS if name not in slots):
         raise InvalidConfigException(
-            f"sayagain.rasa.RepairPolicy needs these lines in the domain. {_INIT}\n\n{lines}"
+            f"sayagain.rasa.RepairPolicy needs these lines in the domain. {_INIT}\n\n"
+            f"slots:\n{indent(missing, '  ')}"
         )
     for option in ("on_escalate", "on_late_correction"):
-        if (action := getattr(options, option)) and action not in actions:
+        if (action := getattr(options, option)) not in (None, additions.ESCALATE, *actions):
             raise InvalidConfigException(
                 f"sayagain.rasa.RepairPolicy has `{option}: {action}`. "
                 f"Add {action} to the domain's actions or responses."

@@ -10,33 +10,49 @@ from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.core.events import SlotSet
 from rasa.shared.core.trackers import DialogueStateTracker
+from rasa.shared.core.training_data.story_reader.yaml_story_reader import YAMLStoryReader
 from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
+from sayagain.dialogue.step import Result
+from sayagain.dialogue.stuck import is_stuck
 from sayagain.errors import InputError
 from sayagain.limits import MAX_CHARACTERS, MAX_STORED_BYTES
+from sayagain.move import NO_MOVE, Move
 from sayagain.rasa import checks
-from sayagain.rasa.alternatives import RIVAL_WEIGHTS
+from sayagain.rasa.alternatives import OWN_WEIGHT, RIVAL_WEIGHT
+from sayagain.rasa.audio import listen_before_logging, take_sounds
 from sayagain.rasa.history import is_left_alone
 from sayagain.rasa.knowledge import Knowledge, load_knowledge
-from sayagain.rasa.live_verdict import LiveVerdicts, shrink_verdict
+from sayagain.rasa.mappings import Entity, entities_for
+from sayagain.rasa.output import full_output, output_of
+from sayagain.rasa.parsing import Rival
 from sayagain.rasa.settings import DETECTOR, DetectorOptions, read_options
-from sayagain.rasa.trouble import Rival
 from sayagain.rasa.vocabulary import Vocabulary
-from sayagain.speech.fields import SOUND_FIELDS, sound_from
+from sayagain.speech.fields import sound_from
 from sayagain.speech.frontend import FrontEnd
-from sayagain.tracker import record as stored
-from sayagain.tracker.conventions import PROBABILITY_SLOT, REPETITION_INTENT, ZONE_SLOT
-from sayagain.tracker.reader import VERDICT_KEY, CallReader, Reading, as_turn
+from sayagain.tracker import record
+from sayagain.tracker.conventions import PROBABILITY_SLOT, REPETITION_INTENT, VERDICT_KEY, ZONE_SLOT
+from sayagain.tracker.reader import CallReader, NluResult
 from sayagain.tracker.record import StoredTurn
+from sayagain.turn import Parse
 from sayagain.verdict import Verdict
 
 logger = logging.getLogger(__name__)
 
-# Of the bytes that a turn may add: what the verdict is sure to get, and what the slots take.
+# Of the bytes that a turn may add: what the verdict and the move are sure to get, and what the
+# slots take.
 _VERDICT_BYTES = 700
+_MOVE_BYTES = 600
 _SLOT_BYTES = 600
+
+
+class _Unpacked(Message):
+    """An `/intent` message. Rasa would unpack it again after the pipeline, and drop its verdict."""
+
+    def get(self, prop: str, default: Any = None) -> Any:
+        return "" if prop == "text" else super().get(prop, default)
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
@@ -80,7 +96,8 @@ class RepetitionDetector(GraphComponent):
             )
         provider = self._context.graph_schema.nodes["nlu_training_data_provider"]
         language = provider.config.get("language") or "en"
-        Vocabulary.learn(training_data, language).save(self._storage, self._resource)
+        vocabulary = Vocabulary.learn(training_data, language, self._options.affirm_intents)
+        vocabulary.save(self._storage, self._resource)
         return self._resource
 
     @classmethod
@@ -104,90 +121,125 @@ class RepetitionDetector(GraphComponent):
         """The component of a model that this process serves. Channels reach it this way."""
         return next((each for each in cls._loaded if each._context.model_id == model_id), None)
 
+    @classmethod
+    def _front_end_of(cls, model_id: str) -> FrontEnd | None:
+        component = cls.loaded(model_id)
+        return component.front_end if component else None
+
     def _prepare(self, knowledge: Knowledge) -> None:
         checks.check_order(self._context)
         checks.check_names(knowledge.domain, knowledge.options)
         self.knowledge = knowledge
-        self._emits_intent = REPETITION_INTENT in knowledge.domain.intents
-        self._verdicts = LiveVerdicts(knowledge)
-        self.values = {slot: list(phrases) for slot, phrases in self._verdicts.phrases.items()}
-        self.detector = self._options.detector(self.values)
+        self.detector = self._options.detector(knowledge.fields, knowledge.moves)
         self.front_end = FrontEnd(self._options.speech_model)
         self.front_end.warm_up()
-        self.detector.warm_up(self.knowledge.conventions.language)
+        self.detector.warm_up(knowledge.conventions.language)
+        listen_before_logging(RepetitionDetector._front_end_of)
 
     def process(
         self,
         messages: list[Message],
         tracker: Optional[DialogueStateTracker] = None,  # noqa: UP045 (Rasa cannot check `|`)
     ) -> list[Message]:
-        originals = [message for message in messages if message.get(RIVAL_WEIGHTS) is None]
-        rivals = [Rival(_reading(m), *m.get(RIVAL_WEIGHTS)) for m in messages[len(originals) :]]
+        originals = [self._unpacked(m) for m in messages if m.get(RIVAL_WEIGHT) is None]
+        rivals = [(_nlu_result(m), m.get(RIVAL_WEIGHT)) for m in messages[len(originals) :]]
         tracker = tracker or DialogueStateTracker("", [])
         for message in originals:
             try:
-                self._annotate(message, rivals, tracker)
+                verdict = self._annotate(message, rivals, tracker)
             except Exception:
                 logger.exception("sayagain failed on this turn, which goes on without it")
-                self._refresh_slots(tracker, Verdict(turn=0))
+                verdict = Verdict(turn=0)
+                message.set(VERDICT_KEY, output_of(verdict, _nlu_result(message)), True)
+            self._refresh_slots(tracker, verdict)
         return originals
+
+    def _unpacked(self, message: Message) -> Message:
+        if not (message.get("text") or "").lstrip().startswith("/"):
+            return message
+        domain = None if self.knowledge.domain.is_empty() else self.knowledge.domain
+        parsed = YAMLStoryReader.unpack_regex_message(message, domain, "RegexMessageHandler")
+        if parsed is message:
+            return message
+        about = {key: message.get(key) for key in ("message_id", "metadata")}
+        return _Unpacked(parsed.data | about, output_properties=parsed.output_properties)
 
     def _annotate(
         self, message: Message, rivals: list[Rival], tracker: DialogueStateTracker
-    ) -> None:
+    ) -> Verdict:
         metadata = message.get("metadata")
         metadata = metadata if isinstance(metadata, dict) else {}
-        # Rasa is about to log this very dict, so taking the audio out keeps it off the tracker.
-        sounds = {field: metadata.pop(field) for field in SOUND_FIELDS if field in metadata}
-        reading = _reading(message)
+        sounds, nlu = take_sounds(metadata), _nlu_result(message)
         reader = self.knowledge.history.take(tracker)
-        reader.close_reply()
-        record = self._record(reader, reading, metadata, sounds)
-        turn = as_turn(record, reading.text, None)
-        verdict = self.detector.follow(tracker.sender_id, turn, reader.turns, reader.next_index)
-        output = self._verdicts.output(verdict, turn, reading, reader.exchanges, rivals)
-        output["reading"] = {"intent": _plain_intent(message.get("intent"))}
-        kept = stored.dump(record)
-        shrink_verdict(output, MAX_STORED_BYTES - _SLOT_BYTES - stored.stored_bytes(kept))
-        message.set(stored.KEY, kept, add_to_output=True)
-        message.set(VERDICT_KEY, output, add_to_output=True)
-        if self._options.mode == "act":
-            self._rank(message, verdict, output["stuck"], tracker)
-        self._refresh_slots(tracker, verdict)
+        weighed = [(nlu, message.get(OWN_WEIGHT, 1.0)), *(each for each in rivals if each[1])]
+        parse = self.knowledge.parser.parse(nlu, tracker, weighed)
+        stored = self._record(reader, nlu, parse, metadata, sounds)
+        turn = reader.turn_of(stored, nlu.text, message.get("message_id"))
+        result = self.detector.follow(tracker.sender_id, turn, reader.turns, reader.next_index)
+        stored.turn = result.verdict.turn
+        if result.move != NO_MOVE:
+            stored.move = result.move
+            stored.entities = self._extracted(result.move, [nlu, *(each for each, _ in rivals)])
+        kept, stuck = record.dump(stored), is_stuck(result)
+        room = MAX_STORED_BYTES - _SLOT_BYTES - record.stored_bytes(kept)
+        message.set(VERDICT_KEY, full_output(result, nlu, stuck, room), add_to_output=True)
+        message.set(record.KEY, kept, add_to_output=True)
+        if self._options.mode == "act" and turn.spoken:
+            self._rank(message, result, stuck, tracker)
+        return result.verdict
 
     def _record(
-        self, reader: CallReader, reading: Reading, metadata: dict[str, Any], sounds: dict[str, Any]
+        self,
+        reader: CallReader,
+        nlu: NluResult,
+        parse: Parse,
+        metadata: dict[str, Any],
+        sounds: dict[str, Any],
     ) -> StoredTurn:
         """The turn to store, without whatever evidence is malformed or over a limit."""
         try:
-            record = reader.record(reading, metadata)
+            stored = reader.record_of(nlu, metadata, parse)
         except InputError as error:
             logger.warning("sayagain ignores this turn's recognition result: %s", error)
-            record = reader.record(reading, None)
-        if record.private:
+            stored = reader.record_of(nlu, None, parse)
+        if stored.private:
             metadata.pop("nbest", None)
-        if len(reading.text) > MAX_CHARACTERS:
+        if len(nlu.text) > MAX_CHARACTERS:
             logger.warning("sayagain ignores text of over %d characters", MAX_CHARACTERS)
-        if sounds and record.spoken and not record.private:
+        if sounds and stored.spoken and not stored.private:
             try:
                 sound = sound_from(sounds, self.front_end)
-                record.sound = sound.pack() if sound else None
+                stored.sound = sound.pack() if sound else None
             except InputError as error:
                 logger.warning("sayagain ignores this turn's sound: %s", error)
-        stored.shrink(record, MAX_STORED_BYTES - _SLOT_BYTES - _VERDICT_BYTES)
-        return record
+        record.shrink(stored, MAX_STORED_BYTES - _SLOT_BYTES - _VERDICT_BYTES - _MOVE_BYTES)
+        return stored
+
+    def _extracted(self, move: Move, parsed: list[NluResult]) -> list[Entity] | None:
+        """What the bot's own extractor makes of a value that is about to be put in."""
+        if not (move.name == "replace" and move.slot and move.offer):
+            return None
+        wiring, slot = self.knowledge.fields[move.slot].wiring, self.knowledge.slots[move.slot]
+        own = next((each for each in parsed if each.text == move.offer.words), None)
+        return (
+            entities_for(slot, own.entities) if own and wiring and wiring.needs_extractor else None
+        )
 
     def _rank(
-        self, message: Message, verdict: Verdict, stuck: bool, tracker: DialogueStateTracker
+        self, message: Message, result: Result, stuck: bool, tracker: DialogueStateTracker
     ) -> None:
         """Puts `repetition` first in the ranking, or last, where two-stage fallback never looks."""
-        when = self._options.intent
-        if when == "never" or not self._emits_intent:
+        when, stories = self._options.intent, self.knowledge.stories
+        if when == "never" or REPETITION_INTENT not in self.knowledge.domain.intents:
             return
-        repetition = {"name": REPETITION_INTENT, "confidence": verdict.probability}
+        repetition = {"name": REPETITION_INTENT, "confidence": result.verdict.probability}
         own = message.get("intent")
         ranking = message.get("intent_ranking") or ([own] if own else [])
-        wanted = verdict.repeats is not None if when == "always" else stuck
+        # An intent that nothing handles would only keep the bot from its own reply.
+        is_handled = stories is None or REPETITION_INTENT in stories.follows
+        wanted = stuck and (is_handled or result.move.name != "none")
+        if when == "always":
+            wanted = result.verdict.repeats is not None
         if wanted and not is_left_alone(tracker):
             message.set("intent", repetition, add_to_output=True)
             message.set("intent_ranking", [dict(repetition), *ranking], add_to_output=True)
@@ -202,11 +254,5 @@ class RepetitionDetector(GraphComponent):
                     tracker.update(SlotSet(slot, value))
 
 
-def _reading(message: Message) -> Reading:
-    intent = (message.get("intent") or {}).get("name")
-    return Reading(message.get("text") or "", intent and str(intent), message.get("entities") or [])
-
-
-def _plain_intent(intent: dict[str, Any] | None) -> dict[str, Any]:
-    name, confidence = (intent or {}).get("name"), (intent or {}).get("confidence")
-    return {"name": name and str(name), "confidence": float(confidence or 0.0)}
+def _nlu_result(message: Message) -> NluResult:
+    return NluResult.of(message.data.get("text"), message.data)

@@ -1,50 +1,36 @@
 """The last turns of a live call, read at a cost that does not grow with the tracker."""
 
+from functools import partial
 from itertools import islice
 
 from rasa.shared.core.constants import ACTION_TWO_STAGE_FALLBACK_NAME
 from rasa.shared.core.events import Event, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from sayagain.tracker import record as stored
+from sayagain.repair.field import Fields
+from sayagain.tracker import record
+from sayagain.tracker.blueprint import Blueprint
 from sayagain.tracker.conventions import Conventions
 from sayagain.tracker.reader import CALL_BOUNDARIES, CallReader
 
 _MAX_EVENTS = 1_000
 
 
-def read_recent(tracker: DialogueStateTracker, conventions: Conventions, turns: int) -> CallReader:
-    """A reader that has followed at least the last `turns` caller turns and what came after.
-
-    It reads raw events, because Rasa's applied events omit turns within a form and turns that
-    fell back, which are the very ones that callers repeat.
-    """
-    events, first_index = _tail(tracker, turns)
-    records = [event.as_dict() for event in events]
-    set_later = {record["name"] for record in records if record["event"] == "slot"}
-    held = {
-        name: slot.value
-        for name, slot in tracker.slots.items()
-        if name not in set_later and slot.value != slot.initial_value
-    }
-    reader = CallReader(conventions, held, first_index)
-    for record in records:
-        reader.read(record)
-    return reader
-
-
-class SharedHistory:
+class History:
     """Reads a tracker once for all the components that one message passes through."""
 
-    def __init__(self, conventions: Conventions, turns: int) -> None:
-        self._conventions, self._turns = conventions, turns
+    def __init__(
+        self, conventions: Conventions, fields: Fields, blueprint: Blueprint, turns: int
+    ) -> None:
+        self._new_reader = partial(CallReader, conventions, fields, blueprint)
+        self._turns = turns
         self._latest: tuple[DialogueStateTracker, Event | None, CallReader] | None = None
 
     def read(self, tracker: DialogueStateTracker) -> CallReader:
         latest, newest = self._latest, tracker.events[-1] if tracker.events else None
         if latest and latest[0] is tracker and latest[1] is newest:
             return latest[2]
-        reader = read_recent(tracker, self._conventions, self._turns)
+        reader = self._recent(tracker)
         self._latest = tracker, newest, reader
         return reader
 
@@ -54,14 +40,39 @@ class SharedHistory:
         self._latest = None
         return reader
 
+    def _recent(self, tracker: DialogueStateTracker) -> CallReader:
+        """It reads raw events, because Rasa's applied events omit turns within a form and turns
+        that fell back, which are the very ones that callers repeat."""
+        events, first_index = _tail(tracker, self._turns)
+        records = [event.as_dict() for event in events]
+        set_later = {each["name"] for each in records if each["event"] == "slot"}
+        reader = self._new_reader()
+        reader.next_index = first_index
+        reader.slots = {
+            name: slot.value
+            for name, slot in tracker.slots.items()
+            if name not in set_later and slot.value is not None
+        }
+        if all(each["event"] != "active_loop" for each in records):
+            reader.loop = tracker.active_loop_name
+        for each in records:
+            reader.read(each)
+        return reader
+
 
 def is_left_alone(tracker: DialogueStateTracker) -> bool:
     """Whether a handover or Rasa's own fallback dialogue is running."""
     return tracker.is_paused() or tracker.active_loop_name == ACTION_TWO_STAGE_FALLBACK_NAME
 
 
-def is_injected(event: UserUttered) -> bool:
-    return bool(event.parse_data.get(stored.KEY, {}).get("injected"))
+def last_caller_event(tracker: DialogueStateTracker) -> UserUttered | None:
+    """The newest message that was not the policy's own, though it may have been taken back."""
+    heard = (e for e in islice(reversed(tracker.events), _MAX_EVENTS) if e.type_name == "user")
+    return next((event for event in heard if not _is_injected(event)), None)
+
+
+def _is_injected(event: UserUttered) -> bool:
+    return bool(event.parse_data.get(record.KEY, {}).get("injected"))
 
 
 def _tail(tracker: DialogueStateTracker, turns: int) -> tuple[list[Event], int]:
@@ -75,9 +86,9 @@ def _tail(tracker: DialogueStateTracker, turns: int) -> tuple[list[Event], int]:
         if len(heard) <= turns:
             events.append(event)
         # Rasa's events are abstract classes, for which isinstance is slow.
-        if event.type_name == "user" and not is_injected(event):
+        if event.type_name == "user" and not _is_injected(event):
             heard.add(event.message_id or id(event))
             # Stored turns know their number. Button turns after them have to be counted.
-            if total is None and stored.KEY in event.parse_data:
-                total = event.parse_data[stored.KEY].get("turn", 0) + len(heard)
+            if total is None and record.KEY in event.parse_data:
+                total = event.parse_data[record.KEY].get("turn", 0) + len(heard)
     return events[::-1], (total or len(heard)) - min(len(heard), turns + 1)

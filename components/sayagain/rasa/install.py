@@ -10,9 +10,17 @@ from typing import Any
 from sayagain.errors import InputError
 from sayagain.rasa import additions, require_rasa
 from sayagain.rasa.project import Project
+from sayagain.rasa.slot_kinds import (
+    DUCKLING,
+    duckling_dimensions,
+    entities_of,
+    inferred_field,
+    takes_text,
+)
 from sayagain.rasa.training_cache import drop_misplaced_classifiers
 from sayagain.rasa.yaml_edits import YamlFile
-from sayagain.tracker.conventions import REPETITION_INTENT, Conventions
+from sayagain.repair.field import Field, Fields, Privacy, description_of
+from sayagain.tracker.conventions import BOOKKEEPING_SLOTS, REPETITION_INTENT
 from sayagain.whole_file import write_together
 
 _ALTERNATIVES = "sayagain.rasa.Alternatives"
@@ -28,7 +36,7 @@ class Installation:
 
     bot: Path
     files: list[YamlFile] = field(default_factory=list)
-    sensitive_slots: list[str] = field(default_factory=list)
+    fields: list[Field] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -54,15 +62,11 @@ def plan_install(project: Project, voice: bool = False) -> Installation:
         _edit_credentials(plan, YamlFile(project.folder / "credentials.yml"))
 
     options = next(entry for entry in config.data["pipeline"] if entry["name"] == _DETECTOR)
-    conventions = Conventions(
-        sensitive_slots=frozenset(options.get("sensitive_slots") or ()),
-        open_slots=frozenset(options.get("open_slots") or ()),
-    )
-    plan.sensitive_slots = sorted(filter(conventions.is_sensitive, _declared(domains, "slots")))
+    plan.fields = _fields(project, config, domains, options)
     for intent, word in ("affirm", "yes"), ("deny", "no"):
         if intent not in _declared(domains, "intents") and f"{intent}_intents" not in options:
             plan.notes.append(
-                f'There is no intent `{intent}`, so only a leading "{word}" will count as one. '
+                f'There is no intent `{intent}`, so only words such as "{word}" will count. '
                 f"If yours has another name, give it as `{intent}_intents` under {_DETECTOR}."
             )
     if any(entry["name"] in _NEURAL_POLICIES for entry in config.data["policies"]):
@@ -71,6 +75,38 @@ def plan_install(project: Project, voice: bool = False) -> Installation:
             "predict differently where no story guides it. Run `rasa test` after training."
         )
     return plan
+
+
+def _fields(
+    project: Project, config: YamlFile, domains: list[YamlFile], options: dict[str, Any]
+) -> list[Field]:
+    """The slots that a caller's words fill, and the secret ones."""
+    duckling = next((each for each in config.data["pipeline"] if each["name"] == DUCKLING), None)
+    dimensions, regexes = duckling_dimensions(duckling), _regexes(project)
+    slots = {
+        name: slot or {} for d in domains for name, slot in (d.data.get("slots") or {}).items()
+    }
+    described, inferred, wordy = options.get("slots") or {}, [], set()
+    for name, slot in slots.items():
+        mappings = slot.get("mappings") or []
+        each = inferred_field(name, slot.get("type", ""), mappings, dimensions, regexes)
+        inferred.append(each.described(description_of(name, described.get(name, {}))))
+        if name not in BOOKKEEPING_SLOTS and (entities_of(mappings) or takes_text(mappings)):
+            wordy.add(name)
+    fields = Fields(inferred, options.get("sensitive_slots") or (), options.get("open_slots") or ())
+    return [each for each in fields if each.name in wordy or each.privacy is Privacy.SECRET]
+
+
+def _regexes(project: Project) -> dict[str, list[str]]:
+    files = (YamlFile(path) for path in sorted(project.data.rglob("*.y*ml")))
+    regexes: dict[str, list[str]] = {}
+    for entry in (entry for file in files for entry in file.data.get("nlu") or ()):
+        if "regex" in entry and isinstance(entry.get("examples"), str):
+            lines = (
+                line.strip().removeprefix("-").strip() for line in entry["examples"].splitlines()
+            )
+            regexes.setdefault(entry["regex"], []).extend(filter(None, lines))
+    return regexes
 
 
 def _edit_config(plan: Installation, config: YamlFile) -> None:

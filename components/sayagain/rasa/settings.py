@@ -7,11 +7,13 @@ from msgspec import Meta, Struct
 from rasa.engine.graph import ExecutionContext, SchemaNode
 from rasa.shared.exceptions import InvalidConfigException
 
+from sayagain.dialogue.state import EVERY_MOVE
 from sayagain.errors import InputError
 from sayagain.rasa.live_detector import LiveDetector
+from sayagain.repair.field import Description, Fields, description_of
 from sayagain.tracker.conventions import Conventions
 
-DETECTOR = "RepetitionDetector"
+ALTERNATIVES, DETECTOR, POLICY = "Alternatives", "RepetitionDetector", "RepairPolicy"
 Options = TypeVar("Options", bound=Struct)
 
 
@@ -28,20 +30,29 @@ class DetectorOptions(Struct, frozen=True, forbid_unknown_fields=True):
     deny_intents: frozenset[str] = frozenset({"deny"})
     sensitive_slots: frozenset[str] = frozenset()
     open_slots: frozenset[str] = frozenset()
+    slots: dict[str, Any] = {}
+
+    def descriptions(self) -> dict[str, Description]:
+        return {name: description_of(name, about) for name, about in self.slots.items()}
 
     def conventions(self, language: str) -> Conventions:
         return Conventions(
             language=language,
+            affirm_intents=self.affirm_intents,
             deny_intents=self.deny_intents,
             sensitive_slots=self.sensitive_slots,
             open_slots=self.open_slots,
         )
 
-    def detector(self, values: dict[str, list[str]] | None = None) -> LiveDetector:
+    def detector(
+        self, fields: Fields | None = None, moves: frozenset[str] = EVERY_MOVE
+    ) -> LiveDetector:
+        """Without `fields`, it knows only the slots that the options describe."""
         try:
             return LiveDetector(
                 self.model,
-                values=values,
+                values=fields or self.slots,
+                moves=moves,
                 window=self.window,
                 gray=self.gray,
                 prior=self.prior,

@@ -1,7 +1,7 @@
 """The values that a bot knows, gathered from its training data and its domain."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, islice, zip_longest
 from typing import Any
 
@@ -10,13 +10,12 @@ from msgspec import Struct
 from rasa.engine.storage.resource import Resource
 from rasa.engine.storage.storage import ModelStorage
 from rasa.nlu.utils.pattern_utils import read_lookup_table_file
-from rasa.shared.core.domain import Domain
 from rasa.shared.core.slots import CategoricalSlot, Slot
 from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from sayagain.text.words import words
-from sayagain.tracker.conventions import BOOKKEEPING_SLOTS, FALLBACK_INTENT, Conventions
+from sayagain.rasa.mappings import entity_mappings
+from sayagain.text.tokens import tokens
 
 _FILE = "vocabulary.json"
 _VERSION = 1
@@ -34,13 +33,16 @@ class Vocabulary(Struct, frozen=True):
     carriers: dict[str, list[str]]
     # Entities whose lookup table is complete, there being no pattern to match more.
     closed: frozenset[str]
-    # Entities such as times and amounts, of which examples are only a sample.
-    patterned: frozenset[str]
     # Examples without entities, from each intent in turn, for a recogniser to listen for.
     sentences: list[str]
+    regexes: dict[str, list[str]] = {}
+    # The bot's own examples of a yes, as tokens joined by spaces.
+    agreements: list[str] = []
 
     @classmethod
-    def learn(cls, data: TrainingData, language: str) -> "Vocabulary":
+    def learn(
+        cls, data: TrainingData, language: str, affirm_intents: Collection[str]
+    ) -> "Vocabulary":
         said: defaultdict[str, list[str]] = defaultdict(list)
         shares: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for table in data.lookup_tables:
@@ -59,14 +61,18 @@ class Vocabulary(Struct, frozen=True):
             name: _with_synonyms(found, data.entity_synonyms) for name, found in said.items()
         }
         carriers = {name: [i for i, _ in share.most_common()] for name, share in shares.items()}
-        tables, patterns = (
-            {entry["name"] for entry in entries}
-            for entries in (data.lookup_tables, data.regex_features)
-        )
-        patterns |= {name for name in said if name not in tables and _numeric(said[name], language)}
-        closed = frozenset(tables - patterns)
+        regexes: dict[str, list[str]] = {}
+        for entry in data.regex_features:
+            regexes.setdefault(entry["name"], []).append(entry["pattern"])
+        closed = frozenset(table["name"] for table in data.lookup_tables) - regexes.keys()
+        agreements = [
+            " ".join(tokens(example.get("text") or ""))
+            for example in data.intent_examples
+            if example.get("intent") in affirm_intents
+        ]
+        sentences = _sentences(data)
         return cls(
-            _VERSION, language, phrases, carriers, closed, frozenset(patterns), _sentences(data)
+            _VERSION, language, phrases, carriers, frozenset(closed), sentences, regexes, agreements
         )
 
     def save(self, storage: ModelStorage, resource: Resource) -> None:
@@ -83,32 +89,11 @@ class Vocabulary(Struct, frozen=True):
             )
         return msgspec.convert(data, cls)
 
-    def slot_phrases(self, domain: Domain, conventions: Conventions) -> dict[str, dict[str, str]]:
-        """For each slot with a list: the phrases that fill it, and their values."""
-        found = {
-            slot.name: dict(self._phrases_of(slot))
-            for slot in domain.slots
-            if takes_words(slot) and not conventions.is_sensitive(slot.name)
-        }
-        return {slot: phrases for slot, phrases in found.items() if phrases}
-
-    def is_open(self, slot: Slot) -> bool:
-        """Whether an extractor may give the slot a value that no list holds."""
-        entities = {mapping["entity"] for mapping in entity_mappings(slot)}
-        return not isinstance(slot, CategoricalSlot) and bool(entities - self.closed)
-
-    def is_patterned(self, slot: Slot) -> bool:
-        return any(mapping["entity"] in self.patterned for mapping in entity_mappings(slot))
-
-    def answering_intents(self) -> set[str]:
-        """The intents of answers, heard or not, as opposed to requests."""
-        return {FALLBACK_INTENT, *(intents[0] for intents in self.carriers.values())}
-
     def answer_intents(self, slot: Slot) -> list[str]:
         """The intents that carry the slot's entity. The first is that of a bare answer."""
         return [i for m in entity_mappings(slot) for i in self.carriers.get(m["entity"], ())]
 
-    def _phrases_of(self, slot: Slot) -> Iterator[tuple[str, str]]:
+    def phrases_of(self, slot: Slot) -> Iterator[tuple[str, str]]:
         listed: dict[str, str] = {}
         for name in (slot.name, *(mapping["entity"] for mapping in entity_mappings(slot))):
             listed.update(self.phrases.get(name, {}))
@@ -129,11 +114,6 @@ def _sentences(data: TrainingData) -> list[str]:
     return list(islice(filter(None, in_turn), _MAX_SENTENCES))
 
 
-def _numeric(phrases: list[str], language: str) -> bool:
-    numbers = sum(any(map(str.isdigit, words(phrase, language))) for phrase in phrases)
-    return 2 * numbers > len(phrases)
-
-
 def _with_synonyms(said: list[str], synonyms: dict[str, Any]) -> dict[str, str]:
     meaning = {str(phrase).lower(): str(value) for phrase, value in synonyms.items()}
     spelling: dict[str, str] = {}
@@ -144,47 +124,3 @@ def _with_synonyms(said: list[str], synonyms: dict[str, Any]) -> dict[str, str]:
         if str(value).lower() in values:
             spelling.setdefault(str(phrase).lower(), str(phrase))
     return {phrase: meaning.get(lower, phrase) for lower, phrase in spelling.items()}
-
-
-def find_slot(domain: Domain, name: str | None) -> Slot | None:
-    return next((slot for slot in domain.slots if slot.name == name), None)
-
-
-def entity_mappings(slot: Slot) -> list[dict[str, Any]]:
-    return [mapping for mapping in slot.mappings if mapping["type"] == "from_entity"]
-
-
-def word_mappings(slot: Slot) -> list[dict[str, Any]]:
-    """The mappings that read the caller's words, those of entities first."""
-    return entity_mappings(slot) + _text_mappings(slot)
-
-
-def _text_mappings(slot: Slot) -> list[dict[str, Any]]:
-    return [mapping for mapping in slot.mappings if mapping["type"] in ("from_text", "custom")]
-
-
-def takes_words(slot: Slot) -> bool:
-    """Whether the caller's own words fill the slot, as opposed to an intent such as yes or no."""
-    return slot.name not in BOOKKEEPING_SLOTS and bool(word_mappings(slot))
-
-
-def takes_text(slot: Slot) -> bool:
-    return bool(_text_mappings(slot))
-
-
-def entity_for(slot: Slot, entities: list[dict[str, Any]]) -> dict[str, Any] | None:
-    """The entity with which Rasa would fill the slot if it were being asked for."""
-    return next(reversed(entities_for(slot, entities)), None)
-
-
-def entities_for(slot: Slot, entities: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """All that the slot's first fitting mapping accepts. Only a list slot keeps more than one."""
-    for mapping in entity_mappings(slot):
-        if found := [entity for entity in entities if labels(entity) == labels(mapping)]:
-            return found
-    return []
-
-
-def labels(entity: dict[str, Any]) -> tuple[tuple[str, str], ...]:
-    """The type, role and group of an entity, or those that a mapping asks for."""
-    return tuple((key, entity[key]) for key in ("entity", "role", "group") if entity.get(key))

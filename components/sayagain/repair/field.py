@@ -109,6 +109,7 @@ class Fields:
             field.name: msgspec.structs.replace(field, privacy=self._privacy(field.name))
             for field in fields
         }
+        self.with_own_values = [field for field in self if field.values_from]
         self._named = word_cache(4096)(self._by_name)
 
     @classmethod
@@ -140,7 +141,7 @@ class Fields:
     def _privacy(self, name: str) -> Privacy:
         if name in self._open:
             return Privacy.OPEN
-        words = _name_words(name)
+        words = name_words(name)
         spaced = " ".join(words)
         if name in self._sensitive or spaced in _SECRET_ALONE or _SECRET_ENDINGS.search(spaced):
             return Privacy.SECRET
@@ -168,7 +169,7 @@ def description_of(slot: str, about: Any) -> Description:
 
 
 def kind_by_name(slot: str) -> KindName | None:
-    return _narrowest(_names("kinds").within(_name_words(slot)))
+    return _narrowest(_names("kinds").within(name_words(slot)))
 
 
 @word_cache(2048)
@@ -192,7 +193,7 @@ def _narrowest(names: Collection[str]) -> Any:
     return next((kind for kind in _NARROWEST_FIRST if kind in names), None)
 
 
-def _name_words(slot: str) -> list[str]:
+def name_words(slot: str) -> list[str]:
     return tokens(folded(_CAMEL_CASE.sub(" ", slot)))
 
 
@@ -201,4 +202,4 @@ def _names(table: str) -> Cues:
     """A slot may be named in any language, and mostly without its accents or spaces."""
     lists = merged(getattr(language_of(code), table) for code in listed_languages())
     plain = {name: folded(entries) for name, entries in lists.items()}
-    return Cues({name: f"{each},{each.replace(' ', '')}" for name, each in plain.items()})
+    return Cues({name: f"{each},{''.join(each.split())}" for name, each in plain.items()})

@@ -4,7 +4,10 @@ from collections.abc import Container, Iterable, Mapping
 
 from msgspec import Struct
 
+from sayagain.move import Move
+from sayagain.repair.symbols import DIGITS, LETTERS
 from sayagain.text.language import language_of, listed_languages
+from sayagain.text.numbers import numerals
 from sayagain.text.tokens import base_language
 from sayagain.turn import Prompt
 from sayagain.verdict import Zone
@@ -25,6 +28,8 @@ class Grammar(Struct, frozen=True):
     weights: dict[str, float]
     slots: tuple[str, ...] = ()
     open: bool = False
+    # Those of the phrases that the caller may string together, having been asked to spell.
+    symbols: tuple[str, ...] = ()
 
 
 def choose(
@@ -38,6 +43,7 @@ def choose(
     requests: Iterable[str] = (),
     escapes: Iterable[str] = ESCAPES,
     incomplete: Container[str] = (),
+    symbols: tuple[str, ...] = (),
 ) -> Grammar:
     """The previous question's grammar for a repeat, the current one's for a new answer, else both.
 
@@ -52,7 +58,7 @@ def choose(
     }[zone]
     slots = tuple(dict.fromkeys(slot for slot in asked if slot is not None))
     listed = {slot: list(values.get(slot, ())) for slot in slots}
-    weights = dict.fromkeys(escapes, 1.0) | dict.fromkeys(likely, LIKELY_WEIGHT)
+    weights = dict.fromkeys((*escapes, *symbols), 1.0) | dict.fromkeys(likely, LIKELY_WEIGHT)
     for slot in slots:
         doubted = {value.casefold() for value in (refused or {}).get(slot, ())}
         for value in listed[slot]:
@@ -62,7 +68,18 @@ def choose(
     for request in requests:
         weights.setdefault(request, 1.0 if None in asked else ASIDE_WEIGHT)
     is_open = any(slot is None or slot in incomplete or not listed[slot] for slot in asked)
-    return Grammar(weights, slots, is_open)
+    return Grammar(weights, slots, is_open or bool(symbols), symbols)
+
+
+def symbols_for(move: Move, language: str) -> tuple[str, ...]:
+    """The letters or digits to listen for in reply to one of sayagain's moves."""
+    digits = tuple(map(numerals(language).spelt, DIGITS))
+    if move.tack in ("digits", "go_on"):
+        return digits
+    # The stock escalation asks the caller to spell it.
+    if move.tack == "spell" or move.name in ("choose", "escalate"):
+        return (*LETTERS, *language_of(language).code_words.lower().split(), *digits)
+    return ()
 
 
 def topic(prompt: Prompt | None) -> str | None:

@@ -20,14 +20,14 @@ from ruamel.yaml import YAML
 
 from sayagain.errors import InputError
 from sayagain.rasa.project import Project
-from sayagain.tracker.reader import VERDICT_KEY
+from sayagain.tracker.conventions import VERDICT_KEY
 
 _PACKAGED_EXAMPLE = Path(__file__).parents[1] / "example"
 # A wheel holds a copy of the example bot. In a checkout, it is the repository's root.
 EXAMPLE = _PACKAGED_EXAMPLE if _PACKAGED_EXAMPLE.is_dir() else Path(__file__).parents[3]
 
 # The code that decides what goes into a model file.
-_TRAINED_MODULES = ("vocabulary", "component", "policy", "checks")
+_TRAINED_MODULES = ("vocabulary", "stories", "component", "policy", "checks")
 
 os.environ.setdefault("RASA_TELEMETRY_ENABLED", "false")
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")

@@ -8,6 +8,28 @@ from sayagain.repair.field import Fields
 
 FALLBACK_INTENT = "nlu_fallback"
 REPETITION_INTENT = "repetition"
+VERDICT_KEY = "repetition"
+EXTERNAL_MESSAGE = "EXTERNAL: "
+ASK_RESPONSE = "utter_ask_"
+OWN_RESPONSES = "utter_repair_"
+CORE_FALLBACK = "action_default_fallback"
+TWO_STAGE_FALLBACK = "action_two_stage_fallback"
+BUILT_IN_ACTIONS = frozenset(
+    {
+        CORE_FALLBACK,
+        TWO_STAGE_FALLBACK,
+        "action_back",
+        "action_deactivate_loop",
+        "action_default_ask_affirmation",
+        "action_default_ask_rephrase",
+        "action_extract_slots",
+        "action_listen",
+        "action_restart",
+        "action_revert_fallback_events",
+        "action_session_start",
+        "action_unlikely_intent",
+    }
+)
 REQUESTED_SLOT = "requested_slot"
 PROBABILITY_SLOT = "repetition_probability"
 ZONE_SLOT = "repetition_zone"

@@ -4,70 +4,105 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayagain.errors import InputError
 from sayagain.limits import KEPT_HYPOTHESES, MAX_CHARACTERS
-from sayagain.text.lexicon import answer
-from sayagain.text.words import mentions
-from sayagain.tracker import record as stored
+from sayagain.move import QUESTIONS, Move
+from sayagain.privacy import privacy_of
+from sayagain.repair.field import Fields, Privacy
+from sayagain.tracker import record
+from sayagain.tracker.blueprint import Blueprint
 from sayagain.tracker.conventions import (
+    ASK_RESPONSE,
     BOOKKEEPING_SLOTS,
+    EXTERNAL_MESSAGE,
     FALLBACK_INTENT,
     REQUESTED_SLOT,
+    TWO_STAGE_FALLBACK,
+    VERDICT_KEY,
     Conventions,
 )
-from sayagain.tracker.record import Step, StoredTurn
-from sayagain.turn import Hypothesis, Prompt, Turn
+from sayagain.tracker.reaction import Event, Reaction
+from sayagain.tracker.record import StoredTurn
+from sayagain.tracker.utterances import (
+    PROMPT_CHARACTERS,
+    ReadBacks,
+    Utterance,
+    as_text,
+    asks_for_yes,
+)
+from sayagain.turn import Conduct, Hypothesis, Parse, Prompt, Turn
 from sayagain.vendors.results import hypotheses, is_keypad
 
 if TYPE_CHECKING:
     from sayagain.speech.sound import Sound
 
-Event = Mapping[str, Any]
-
 CALL_BOUNDARIES = ("session_started", "restart")
-VERDICT_KEY = "repetition"
-# The question comes at the end of a long prompt.
-PROMPT_CHARACTERS = 400
-_ASK = "utter_ask_"
-_DEFAULTS = Conventions()
-# A bot says the same few sentences over and over.
-_mentions = lru_cache(maxsize=4096)(mentions)
+# A value that the bot took this many turns ago is still what the call is about.
+_TOPICAL = 2
+_DEFAULTS, _NO_BLUEPRINT = Conventions(), Blueprint()
 
 
-class Reading(Struct, frozen=True):
+class NluResult(Struct, frozen=True):
     """A message as the bot's own NLU understood it, before `repetition` took its intent's place."""
 
     text: str
-    intent: str | None
-    entities: list[dict[str, Any]]
+    intent: str | None = None
+    entities: list[dict[str, Any]] = []
+    confidence: float = 1.0
+
+    @classmethod
+    def of(cls, text: str | None, parse_data: Event) -> NluResult:
+        own = (parse_data.get(VERDICT_KEY) or {}).get("reading") or parse_data
+        intent = own.get("intent") or {}
+        name, confidence = intent.get("name"), float(intent.get("confidence") or 0.0)
+        return cls(text or "", name and str(name), parse_data.get("entities") or [], confidence)
 
 
-class Exchange(Struct, kw_only=True):
-    """A caller turn, how the bot read it, and what came of it."""
+class Asked(Struct, frozen=True):
+    """What the bot waits for, and the response in which it asked."""
+
+    prompt: Prompt | None = None
+    awaits_yes: bool = False
+    restates: tuple[str, ...] = ()
+    response: str | None = None
+
+
+class TrackedTurn(Struct, kw_only=True):
+    """A caller turn, its event, and sayagain's move in reply."""
 
     turn: Turn
-    reading: Reading
-    verdict: dict[str, Any] | None = None  # As it was recorded live.
-    fell_back: bool = False
-    # Values that the bot dropped in reply, by slot: its validator or the caller turned them down.
-    rejected: dict[str, str] = {}
-    step: Step | None = None
+    nlu: NluResult
+    event: Event
+    asked: Asked
+    # A secret turn has no words in `turn`. Replay needs them, to hide them elsewhere in the call.
+    unmasked: Turn | None = None
+    move: Move | None = None
 
     @property
-    def question(self) -> Step | None:
-        """The policy's own question, if that was the reply."""
-        return self.step if self.step and self.step.move in ("confirm", "confirm_change") else None
+    def verdict(self) -> dict[str, Any] | None:
+        """As it was recorded live."""
+        return (self.event.get("parse_data") or {}).get(VERDICT_KEY)
+
+    @property
+    def was_questioned(self) -> bool:
+        return self.move is not None and self.move.name in QUESTIONS
+
+    @property
+    def was_held(self) -> bool:
+        """Whether the question was asked in the place of the bot's reply."""
+        return self.was_questioned and not (self.move and self.move.follows)
 
 
-def exchanges(
+def calls_in(
     events: Iterable[Event], conventions: Conventions = _DEFAULTS
-) -> list[list[Exchange]]:
+) -> list[list[TrackedTurn]]:
     """Each call in one sender's events. A new session or a restart begins a call."""
     readers = [CallReader(conventions)]
     for position, event in enumerate(events):
@@ -78,208 +113,258 @@ def exchanges(
                 readers[-1].read(event)
         except (InputError, msgspec.ValidationError) as error:
             raise InputError(f"event {position}: {error}") from None
-        except (KeyError, TypeError, AttributeError) as error:
+        except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise InputError(f"event {position} is not as Rasa writes it ({error!r})") from None
-    return [reader.exchanges for reader in readers if reader.exchanges]
-
-
-def as_text(value: Any) -> str:
-    """A slot's value as a bot would say it; empty for those that cannot be said."""
-    if isinstance(value, list):
-        return " ".join(map(as_text, value))
-    if isinstance(value, float):
-        return str(value).removesuffix(".0")
-    return str(value) if isinstance(value, str | int) and not isinstance(value, bool) else ""
+    return [reader.logged for reader in readers if reader.logged]
 
 
 class CallReader:
-    """Follows the events of one call. In mid-call, it starts from the slots and turn number."""
+    """Follows the events of one call. In mid-call, set `slots`, `loop` and `next_index` first."""
 
     def __init__(
-        self, conventions: Conventions, slots: Mapping[str, Any] | None = None, index: int = 0
+        self,
+        conventions: Conventions,
+        fields: Fields | None = None,
+        blueprint: Blueprint = _NO_BLUEPRINT,
     ) -> None:
-        self.exchanges: list[Exchange] = []
-        self.next_index = index
-        self._conventions = conventions
-        self._slots = dict(slots or {})
-        self._message_id: str | None = None
-        # The rest is about the bot's reply to the last message.
-        self.slots_before = dict(self._slots)
-        self._dropped: dict[str, Any] = {}
-        self._said: list[str] = []
-        self._asked: str | None = None
-        self._form_closed = False
-        self._rejected_action: str | None = None
+        self.logged: list[TrackedTurn] = []
+        self.slots: dict[str, Any] = {}
+        self.loop: str | None = None
+        self.next_index = 0
+        self.reaction = Reaction({})
+        self._conventions, self._blueprint = conventions, blueprint
+        self._fields = fields or conventions.fields
+        self._read_backs = ReadBacks(self._fields, blueprint, conventions.language)
+        self._is_paused = False
+        self._given_at: dict[str, int] = {}
+        # The slots and the loop before each message, to which a rewind returns.
+        self._before_messages: list[tuple[dict[str, Any], str | None]] = []
 
     @property
     def turns(self) -> list[Turn]:
-        return [exchange.turn for exchange in self.exchanges]
+        return [each.turn for each in self.logged]
+
+    @property
+    def form(self) -> str | None:
+        return None if self.loop == TWO_STAGE_FALLBACK else self.loop
 
     def read(self, event: Event) -> None:
         kind = event["event"]
         if kind == "slot":
-            self._set(event["name"], event.get("value"))
+            self.reaction.set(event["name"], event.get("value"), self.slots)
+            self.slots[event["name"]] = event.get("value")
+            self._given_at[event["name"]] = self.next_index
         elif kind == "action":
             self._act(event)
         elif kind == "bot":
-            self._say(event)
+            self.reaction.utterances.append(Utterance.of(event))
         elif kind == "user":
             self._hear(event)
-        elif kind == "rewind":
-            self._slots, self._dropped = dict(self.slots_before), {}
+        elif kind == "rewind" and self._before_messages:
+            self.slots, self.loop = self._before_messages.pop()
+            self.reaction.hear_again()
         elif kind == "action_execution_rejected":
-            self._rejected_action = event.get("name")
+            self.reaction.reject(event.get("name"))
         elif kind == "reset_slots":
-            self._slots = {}
-        elif kind == "active_loop" and event.get("name") is None:
-            self._dropped = {}
-            self._form_closed = True
+            self.slots = {}
+        elif kind == "active_loop":
+            self.loop = event.get("name")
+        elif kind in ("pause", "resume"):
+            self._is_paused = kind == "pause"
+        self.__dict__.pop("asked", None)
 
-    def prompt(self) -> Prompt | None:
-        """What the bot has said since the last caller turn."""
-        text = " ".join(self._said)
-        asks, language = self._asks(), self._conventions.language
-        values = {}
-        for slot, value in (*self._dropped.items(), *self._slots.items()) if text else ():
-            said = "" if slot in BOOKKEEPING_SLOTS else as_text(value)
-            if 0 < len(said) <= PROMPT_CHARACTERS and _mentions(text, said, language):
-                values[slot] = said
-        question = self.exchanges[-1].question if self.exchanges else None
-        if question and question.slot:
-            asks, values = question.slot, {question.slot: question.words}
-        if not (text or asks):
-            return None
-        return Prompt(text[-PROMPT_CHARACTERS:], asks=asks, values=values)
+    @cached_property
+    def asked(self) -> Asked:
+        """What the bot has asked since the last caller turn."""
+        reaction, last = self.reaction, self.logged[-1] if self.logged else None
+        own = reaction.own_utterances
+        text = " ".join(each.spoken for each in reaction.utterances if each.text)
+        # A fallback, or a move of sayagain's that asks nothing new, leaves the question standing.
+        stands = last is not None and (reaction.fell_back or (reaction.move and not own))
+        before = last.asked if last and stands else Asked()
+        asks = self._asks(own) or (before.prompt.asks if before.prompt else None)
+        response = before.response if stands else own[-1].response if own else None
+        awaits_yes = self._awaits_yes(own, asks)
+        values, restates = self._values(own, awaits_yes)
+        if not (self.form or awaits_yes) and values:
+            awaits_yes = self._blueprint.takes_any_yes and asks is None
+        if reaction.move and reaction.move.name in QUESTIONS and reaction.move.offer:
+            asks = reaction.move.slot
+            values = {asks or "": reaction.move.offer.words}
+        elif before.prompt and asks == before.prompt.asks:
+            awaits_yes = before.awaits_yes
+        prompt = Prompt(text[-PROMPT_CHARACTERS:], asks=asks, values=values)
+        return Asked(prompt if text or asks else None, awaits_yes, restates, response)
 
-    def close_reply(self) -> None:
-        """Notes a value that the bot dropped, if it is now asking for that slot again."""
-        slot = self._asks()
-        if not self.exchanges or slot is None or slot not in self._dropped:
-            return
-        exchange = self.exchanges[-1]
-        changed = {
-            name
-            for name, value in self._slots.items()
-            if value != self.slots_before.get(name) and name not in BOOKKEEPING_SLOTS
-        }
-        just_given = self.slots_before.get(slot) is None
-        # A bot that also changed other slots was making use of the value, or starting over.
-        if changed <= {slot} and (just_given or refuses(exchange.turn)):
-            exchange.rejected[slot] = as_text(self._dropped[slot])
-
-    def record(self, reading: Reading, metadata: Event | None) -> StoredTurn:
-        """The turn that a message arriving now makes. Raises InputError on bad metadata."""
-        prompt, text = self.prompt(), reading.text
-        names = (entity.get("entity") for entity in reading.entities)
-        if self.is_private(prompt) or any(map(self._is_secret, names)):
-            return StoredTurn(version=stored.VERSION, turn=self.next_index, private=True)
-        spoken = not (text.startswith(("/", "EXTERNAL: ")) or is_keypad(metadata))
-        nbest = hypotheses(metadata)[:KEPT_HYPOTHESES] if spoken else ()
-        return StoredTurn(
-            version=stored.VERSION,
-            turn=self.next_index,
-            nbest=() if nbest == (Hypothesis(text),) else nbest,
-            bot=prompt,
-            refusal=reading.intent in self._conventions.deny_intents or None,
-            spoken=spoken,
-            language=self._conventions.language,
+    def is_secret(self, texts: list[str], slots: Iterable[str] = ()) -> bool:
+        """Whether a turn arriving now may hold a secret. It gives values for `slots`."""
+        prompt, fields = self.asked.prompt, self._fields
+        if self.logged and self.logged[-1].unmasked and self.reaction.fell_back:
+            return True
+        return (
+            any(fields[slot].privacy is Privacy.SECRET for slot in slots)
+            or privacy_of(fields, prompt, texts, self._conventions.language) is Privacy.SECRET
+            or bool(self._read_backs.secrets_in(texts, self.slots))
         )
 
-    def is_private(self, prompt: Prompt | None) -> bool:
-        """Whether the answer to a prompt may hold a secret."""
-        slots = (prompt.asks, *prompt.values) if prompt else ()
-        return any(map(self._is_secret, slots))
+    def record_of(
+        self, nlu: NluResult, metadata: Event | None, parse: Parse | None = None
+    ) -> StoredTurn:
+        """The turn that a message arriving now makes. Raises InputError on bad metadata."""
+        spoken = not (nlu.text.startswith(("/", EXTERNAL_MESSAGE)) or is_keypad(metadata))
+        nbest = hypotheses(metadata)[:KEPT_HYPOTHESES] if spoken else ()
+        texts = [
+            nlu.text[:MAX_CHARACTERS],
+            *(t for each in nbest for t in (each.text, each.display) if t),
+        ]
+        named = [str(entity.get("entity")) for entity in nlu.entities]
+        asked = self.asked
+        return StoredTurn(
+            version=record.VERSION,
+            turn=self.next_index,
+            nbest=() if nbest == (Hypothesis(nlu.text),) else nbest,
+            # The tracker has the bot's words already.
+            bot=asked.prompt and replace(asked.prompt, text=""),
+            awaits_yes=asked.awaits_yes,
+            restates=asked.restates,
+            parse=parse,
+            refusal=nlu.intent in self._conventions.deny_intents or None,
+            spoken=spoken,
+            language=self._conventions.language,
+            private=self.is_secret(texts, [*named, *(parse.fills if parse else ())]),
+        )
 
-    def _is_secret(self, slot: str | None) -> bool:
-        return slot is not None and self._conventions.fields[slot].privacy == 2
+    def turn_of(self, stored: StoredTurn, text: str, message_id: str | None) -> Turn:
+        """The turn as the detector sees it, both when it arrives and ever after."""
+        if not stored.private:
+            return self._unmasked(stored, text, message_id)
+        # What the bot did before the secret still counts: it may have run an action.
+        return Turn(spoken=False, conduct=self.conduct, id=message_id)
 
-    def _asks(self) -> str | None:
-        if asks := self._slots.get(REQUESTED_SLOT) or self._asked:
-            return asks
-        # A fallback or an escalation leaves the question before it standing.
-        last = self.exchanges[-1] if self.exchanges else None
-        unanswered = last and (last.fell_back or (last.step and last.step.move == "escalate"))
-        return last.turn.bot.asks if last and unanswered and last.turn.bot else None
+    def _unmasked(self, stored: StoredTurn, text: str, message_id: str | None) -> Turn:
+        said = self.asked.prompt
+        return Turn(
+            nbest=stored.nbest or ((Hypothesis(text),) if len(text) <= MAX_CHARACTERS else ()),
+            bot=replace(stored.bot, text=said.text) if stored.bot and said else stored.bot,
+            sound=_sound(stored.sound) if stored.spoken else None,
+            refusal=stored.refusal,
+            spoken=stored.spoken,
+            language=stored.language,
+            conduct=replace(self.conduct, awaits_yes=stored.awaits_yes, restates=stored.restates),
+            parse=stored.parse,
+            id=message_id,
+        )
 
-    def _set(self, slot: str, value: Any) -> None:
-        if value is None and self._slots.get(slot) is not None and not self._form_closed:
-            self._dropped[slot] = self._slots[slot]
-        elif value is not None and slot == self._slots.get(REQUESTED_SLOT) and self.exchanges:
-            self.exchanges[-1].fell_back = False  # A form takes its answer whatever the intent.
-        self._slots[slot] = value
+    @property
+    def conduct(self) -> Conduct:
+        """What the bot has done since the last caller turn."""
+        reaction, slots = self.reaction, self.slots
+        asks = self.asked.prompt.asks if self.asked.prompt else None
+        rejected = {asks: reaction.given[asks]} if asks and reaction.rejects(asks, slots) else {}
+        lists = (
+            (each.name, slots.get(each.values_from or "")) for each in self._fields.with_own_values
+        )
+        return Conduct(
+            took=self._open_values(reaction.took(slots)),
+            rejected=self._open_values(rejected),
+            fell_back=reaction.fell_back,
+            ran=reaction.ran(self.form),
+            form=self.form,
+            busy=self._is_paused or self.loop == TWO_STAGE_FALLBACK,
+            known={slot: tuple(map(as_text, own)) for slot, own in lists if isinstance(own, list)},
+            move=reaction.move,
+        )
+
+    def _open_values(self, slots: Mapping[str, Any]) -> dict[str, str]:
+        said = ((slot, as_text(v)) for slot, v in slots.items() if self._fields[slot].is_repairable)
+        return {slot: text for slot, text in said if 0 < len(text) <= PROMPT_CHARACTERS}
+
+    def _asks(self, utterances: list[Utterance]) -> str | None:
+        if requested := self.slots.get(REQUESTED_SLOT):
+            return str(requested)
+        # Outside a form, Rasa's naming rule for questions is the only sign of what is asked.
+        for response in (each.response or "" for each in reversed(utterances)):
+            slot, known = response.removeprefix(ASK_RESPONSE), self._blueprint.slots
+            if slot not in (response, "rephrase"):
+                is_secret = self._fields[slot].privacy is Privacy.SECRET
+                return slot if known is None or slot in known or is_secret else None
+        return None
+
+    def _awaits_yes(self, utterances: list[Utterance], asks: str | None) -> bool:
+        blueprint = self._blueprint
+        if asks in blueprint.yes_no_slots or self.reaction.last_action in blueprint.yes_no_actions:
+            return True
+        if not utterances or self._secrets_said(utterances):
+            return False
+        last = utterances[-1]
+        wiring = self._fields[asks].wiring if asks else None
+        if wiring and wiring.source == "entity":
+            return False
+        return bool(last.buttons & self._conventions.affirm_intents) or asks_for_yes(
+            last.spoken[-PROMPT_CHARACTERS:], self._conventions.language, asks is not None
+        )
+
+    def _secrets_said(self, utterances: list[Utterance]) -> list[str]:
+        held = {**self.reaction.slots_before, **self.reaction.given}
+        return self._read_backs.secrets_in([each.text for each in utterances], held)
+
+    def _values(
+        self, utterances: list[Utterance], awaits_yes: bool
+    ) -> tuple[dict[str, str], tuple[str, ...]]:
+        """The slots read back with their values, and those that the last utterance reads back."""
+        if secrets := self._secrets_said(utterances):
+            return dict.fromkeys(secrets, ""), ()
+        held = {s: v for s, v in self.slots.items() if v is not None and s not in BOOKKEEPING_SLOTS}
+        sums_up = awaits_yes or self.reaction.ran(self.form)
+        oldest = self.next_index - _TOPICAL
+        topical = [slot for slot in held if sums_up or self._given_at.get(slot, oldest) > oldest]
+        found = [self._read_backs.of(each, held, topical) for each in utterances]
+        values = self._open_values({slot: held[slot] for slots in found for slot in slots})
+        return values, tuple([slot for slot in values if self.form and slot in found[-1]])
 
     def _act(self, event: Event) -> None:
-        if not self.exchanges:
-            return
-        if step := stored.load(event.get("metadata"), Step):
-            self.exchanges[-1].step = step
-        # A form that finds no answer, and is then left to ask again, has fallen back as well.
-        elif event.get("name") in ("action_default_fallback", self._rejected_action or ""):
-            self.exchanges[-1].fell_back = True
-        self._rejected_action = None
-
-    def _say(self, event: Event) -> None:
-        # A prompt that carries hints may keep its text in the payload.
-        custom = (event.get("data") or {}).get("custom")
-        text = event.get("text") or (isinstance(custom, dict) and custom.get("text"))
-        if text and isinstance(text, str):
-            self._said.append(text)
-        # Outside a form, Rasa's naming rule for questions is the only sign of what is asked.
-        response = (event.get("metadata") or {}).get("utter_action") or ""
-        if response.startswith(_ASK) and response != "utter_ask_rephrase":
-            self._asked = response.removeprefix(_ASK)
+        self.reaction.act(event)
+        if event.get("name") in self._blueprint.forms:
+            self.loop = event["name"]
+        if self.logged:
+            self.logged[-1].move = self.reaction.move
 
     def _hear(self, event: Event) -> None:
         parse_data = event.get("parse_data") or {}
-        record = stored.load(parse_data, StoredTurn)
-        message_id = event.get("message_id")
+        stored = record.load(parse_data, StoredTurn)
+        last, text = self.logged[-1] if self.logged else None, event.get("text") or ""
         # Two-stage fallback logs a message a second time, once the caller has clarified it.
-        if not ((record and record.injected) or (message_id and message_id == self._message_id)):
-            self._message_id = message_id
-            self.close_reply()
-            self.exchanges.append(self._exchange(event, parse_data, record))
+        is_known = last and last.turn.id and last.turn.id == event.get("message_id")
+        # A reminder is no answer to sayagain's question, which stays open.
+        interrupts = last and last.was_questioned and text.startswith(EXTERNAL_MESSAGE)
+        if (stored and stored.injected) or is_known or interrupts:
+            self.reaction.hear_again()
+        else:
+            self.logged.append(self._logged(event, NluResult.of(text, parse_data), stored))
             self.next_index += 1
-            self._said, self._asked = [], None
-        self.slots_before, self._dropped, self._form_closed = dict(self._slots), {}, False
+            self.reaction = Reaction(
+                dict(self.slots), self.logged[-1].nlu.intent == FALLBACK_INTENT
+            )
+        self._before_messages.append((dict(self.slots), self.loop))
 
-    def _exchange(self, event: Event, parse_data: Event, record: StoredTurn | None) -> Exchange:
-        metadata = event.get("metadata")
-        verdict = parse_data.get(VERDICT_KEY)
-        own = (verdict or {}).get("reading") or parse_data
-        reading = Reading(
-            event.get("text") or "",
-            (own.get("intent") or {}).get("name"),
-            parse_data.get("entities") or [],
-        )
-        if record is None:
-            try:
-                record = self.record(reading, metadata)
-            except InputError:  # The live call went on without that evidence.
-                record = self.record(reading, None)
-        turn = as_turn(record, reading.text, metadata)
-        fell_back = reading.intent == FALLBACK_INTENT
-        return Exchange(turn=turn, reading=reading, verdict=verdict, fell_back=fell_back)
+    def _logged(self, event: Event, nlu: NluResult, stored: StoredTurn | None) -> TrackedTurn:
+        metadata, message_id = event.get("metadata"), event.get("message_id")
+        if stored is None or stored.private:
+            stored = self._unrecorded(nlu, metadata, is_secret=stored is not None)
+        unmasked = self._unmasked(stored, nlu.text, message_id) if stored.private else None
+        turn = self.turn_of(stored, nlu.text, message_id)
+        return TrackedTurn(turn=turn, nlu=nlu, event=event, asked=self.asked, unmasked=unmasked)
 
-
-def refuses(turn: Turn) -> bool:
-    return turn.refusal or answer(turn.text, turn.language) == "no"
-
-
-def as_turn(record: StoredTurn, text: str, metadata: Event | None) -> Turn:
-    """The turn as the detector sees it, both when it arrives and ever after."""
-    if record.private:
-        return Turn(spoken=False)
-    # A bot without sayagain leaves the sound where the channel put it.
-    fields = metadata if isinstance(metadata, Mapping) else {}
-    sound = record.sound or fields.get("sound") or fields.get("posteriors")
-    return Turn(
-        nbest=record.nbest or ((Hypothesis(text),) if len(text) <= MAX_CHARACTERS else ()),
-        bot=record.bot,
-        sound=_sound(sound) if record.spoken else None,
-        refusal=record.refusal,
-        spoken=record.spoken,
-        language=record.language,
-    )
+    def _unrecorded(self, nlu: NluResult, metadata: Event | None, is_secret: bool) -> StoredTurn:
+        try:
+            stored = self.record_of(nlu, metadata)
+        except InputError:  # The live call went on without that evidence.
+            stored = self.record_of(nlu, None)
+        stored.private |= is_secret
+        # A bot without sayagain leaves the sound where the channel put it.
+        if isinstance(metadata, Mapping) and not stored.private:
+            stored.sound = metadata.get("sound") or metadata.get("posteriors")
+        return stored
 
 
 def _sound(value: Any) -> Sound | None:

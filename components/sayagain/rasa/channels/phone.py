@@ -16,7 +16,7 @@ from sanic.response import HTTPResponse
 from sayagain.errors import InputError
 from sayagain.limits import KEPT_HYPOTHESES
 from sayagain.rasa.channels.http import OnMessage, Refusal, ready_agent, refusing
-from sayagain.rasa.channels.state import CallState
+from sayagain.rasa.channels.state import Listening
 from sayagain.rasa.component import RepetitionDetector
 from sayagain.repair.grammar import Grammar
 from sayagain.vendors.results import hypotheses
@@ -135,7 +135,7 @@ class PhoneInput(InputChannel):
             custom = message.get("custom")
             if isinstance(custom, dict) and (custom.get("dial") or custom.get("hangup")):
                 return Answer(texts, dial=str(custom.get("dial") or "") or None)
-        state = await CallState.of(agent, hook.call)
+        state = await Listening.of(agent, hook.call)
         action = f"{(self.options.url or request.path).partition('?')[0]}?silences={silences}"
         return Answer(texts or state.last_words(), action, state.hints())
 
@@ -148,7 +148,7 @@ class PhoneInput(InputChannel):
         elif hook.text:
             # The detector drops a secret's hypotheses itself, which spares fetching the tracker.
             screened = RepetitionDetector.loaded(agent.model_id) is not None
-            private = not screened and (await CallState.of(agent, hook.call)).private
+            private = not screened and (await Listening.of(agent, hook.call)).private
             text, metadata = hook.text, {} if private else _evidence(hook.result)
         else:
             text, metadata = self.options.initial_message, hook.parties

@@ -10,7 +10,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.exceptions import InvalidConfigException
 from rasa.utils.endpoints import EndpointConfig
 
-from sayagain.rasa.channels.state import CallState
+from sayagain.rasa.channels.state import Listening
 from sayagain.repair.grammar import Grammar
 from sayagain.vendors.hints import FORMATS, GRAMMARS
 
@@ -70,7 +70,7 @@ def _hints(response: str, tracker: DialogueStateTracker) -> Grammar | None:
     # A form asks with a copy of the tracker, of which only the events know their model.
     models = (event.metadata.get("model_id") for event in reversed(tracker.events))
     try:
-        return CallState(tracker, next(filter(None, models), None)).hints(slot)
+        return Listening(tracker, next(filter(None, models), None)).hints(slot)
     except Exception:
         logger.exception("sayagain failed to make hints, and the question goes out without them")
         return None

@@ -8,34 +8,33 @@ from rasa.shared.core.trackers import DialogueStateTracker
 
 from sayagain.gateway.context import Answers, Context, repeatable
 from sayagain.rasa.component import RepetitionDetector
-from sayagain.rasa.history import read_recent
+from sayagain.rasa.history import History
 from sayagain.rasa.settings import DetectorOptions
-from sayagain.rasa.vocabulary import takes_text
-from sayagain.repair.grammar import Grammar, escapes_in, topic
-from sayagain.tracker.conventions import Conventions
-from sayagain.tracker.reader import VERDICT_KEY
+from sayagain.repair.field import Privacy
+from sayagain.repair.grammar import Grammar, escapes_in, symbols_for, topic
+from sayagain.tracker.blueprint import Blueprint
+from sayagain.tracker.conventions import VERDICT_KEY, Conventions
 
 # A candidate below this is no likelier than any other value.
 _LIKELY = 0.1
 
 
-class CallState:
+class Listening:
     """Read from the tracker alone. A bot without the detector has no known values, so no hints."""
 
     def __init__(self, tracker: DialogueStateTracker, model_id: str | None) -> None:
         self._tracker = tracker
-        self._component = component = RepetitionDetector.loaded(model_id)
-        self._conventions = component.knowledge.conventions if component else Conventions()
-        self._options = component.knowledge.options if component else DetectorOptions()
-        # A refused value can lie two turns behind the oldest attempt in the window.
-        self._reader = read_recent(tracker, self._conventions, self._options.window + 2)
-        self._reader.close_reply()
-        prompt = self._reader.prompt()
-        self._slot = topic(prompt)
-        self.private = self._reader.is_private(prompt)
+        component = RepetitionDetector.loaded(model_id)
+        self._knowledge = knowledge = component.knowledge if component else None
+        self._options = knowledge.options if knowledge else DetectorOptions()
+        self._fields = knowledge.fields if knowledge else Conventions().fields
+        history = History(Conventions(), self._fields, Blueprint(), self._options.window)
+        self._reader = (knowledge.history if knowledge else history).take(tracker)
+        self._slot = topic(self._reader.asked.prompt)
+        self.private = self._reader.is_secret([])
 
     @classmethod
-    async def of(cls, agent: Agent, sender: str) -> "CallState":
+    async def of(cls, agent: Agent, sender: str) -> "Listening":
         tracker = await agent.tracker_store.retrieve(sender)
         return cls(tracker or DialogueStateTracker(sender, []), agent.model_id)
 
@@ -54,18 +53,19 @@ class CallState:
     def hints(self, slot: str | None = None) -> Grammar | None:
         """For the slot, by default the one just asked about. None if no value of it is known."""
         slot = slot or self._slot
-        if slot is None or self._conventions.is_sensitive(slot) or self._options.mode == "observe":
+        is_secret = slot is not None and self._fields[slot].privacy is Privacy.SECRET
+        if slot is None or is_secret or self._options.mode == "observe":
             return None
         answers = self._answers({slot})
         refused = {value.casefold() for value in answers.refused.get(slot, ())}
         likely = [
             candidate["value"]
-            for exchange in self._reader.exchanges[::-1]
-            if exchange.verdict and exchange.verdict.get("slot") == slot
-            for candidate in exchange.verdict.get("values", {}).get(slot, ())
+            for past in self._reader.logged[::-1]
+            if past.verdict and past.verdict.get("slot") == slot
+            for candidate in past.verdict.get("values", {}).get(slot, ())
             if candidate["probability"] >= _LIKELY and candidate["value"].casefold() not in refused
         ]
-        if not (likely or answers.values):
+        if not (likely or answers.values or answers.symbols):
             return None
         return answers.grammar("new", None, slot, likely)
 
@@ -75,26 +75,31 @@ class CallState:
         return next(([text] for text in said if text), [])
 
     def _answers(self, slots: set[str | None]) -> Answers:
-        if self._component is None:
+        if self._knowledge is None:
             return Answers()
-        knowledge, known = self._component.knowledge, self._component.values
-        refused: dict[str, list[str]] = {}
-        for exchange in self._reader.exchanges:
-            for slot, value in exchange.rejected.items():
-                refused.setdefault(slot, []).append(value)
-            if (verdict := exchange.verdict) and verdict.get("slot"):
-                refused.setdefault(verdict["slot"], []).extend(verdict.get("refused", ()))
+        language, move = self._knowledge.conventions.language, self._reader.reaction.move
+        fields = [self._fields[slot] for slot in slots if slot is not None]
+        own = self._reader.conduct.known
+        values = {f.name: list(own.get(f.name) or f.values) for f in fields if f.is_repairable}
         return Answers(
-            values={slot: known[slot] for slot in slots if slot is not None and slot in known},
-            incomplete=frozenset(
-                slot.name
-                for slot in knowledge.domain.slots
-                if slot.name in slots and (knowledge.vocabulary.is_open(slot) or takes_text(slot))
-            ),
-            refused=refused,
-            requests=knowledge.vocabulary.sentences,
-            escapes=escapes_in(self._conventions.language),
+            values={slot: known for slot, known in values.items() if known},
+            incomplete=frozenset(f.name for f in fields if not (f.is_closed or f.name in own)),
+            refused=self._refused(),
+            requests=self._knowledge.vocabulary.sentences,
+            escapes=escapes_in(language),
+            symbols=symbols_for(move, language) if move else (),
         )
+
+    def _refused(self) -> dict[str, list[str]]:
+        """By slot, the values that the caller or a validator has turned down."""
+        refused: dict[str, list[str]] = {}
+        for conduct in (*(turn.conduct for turn in self._reader.turns), self._reader.conduct):
+            for slot, value in conduct.rejected.items() if conduct else ():
+                refused.setdefault(slot, []).append(value)
+        for verdict in (past.verdict for past in self._reader.logged):
+            if verdict and verdict.get("slot"):
+                refused.setdefault(verdict["slot"], []).extend(verdict.get("refused", ()))
+        return refused
 
 
 async def verdict_on(agent: Agent, sender: str, message_id: str) -> dict[str, Any] | None:

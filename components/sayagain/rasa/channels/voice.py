@@ -1,12 +1,9 @@
-"""A REST channel that takes audio, and keeps it out of the tracker."""
+"""A REST channel for audio, with the routes that the gateway uses."""
 
-import asyncio
-import logging
 import os
 from typing import Any
 
 import msgspec
-from rasa.core.agent import Agent
 from rasa.core.channels.channel import CollectingOutputChannel, UserMessage
 from rasa.core.channels.rest import RestInput
 from sanic import Blueprint, Sanic, response
@@ -17,11 +14,8 @@ from sayagain.errors import InputError
 from sayagain.gateway.access import bears
 from sayagain.gateway.context import RASA_TOKEN_VARIABLE, VERSION
 from sayagain.rasa.channels.http import OnMessage, Refusal, json_body, ready_agent, refusing
-from sayagain.rasa.channels.state import CallState, verdict_on
+from sayagain.rasa.channels.state import Listening, verdict_on
 from sayagain.rasa.component import RepetitionDetector
-from sayagain.speech.fields import SOUND_FIELDS, sound_from
-
-logger = logging.getLogger(__name__)
 
 
 class _Message(msgspec.Struct):
@@ -53,15 +47,7 @@ class VoiceInput(RestInput):
         return cls(**(credentials or {}))
 
     def blueprint(self, on_new_message: OnMessage) -> Blueprint:
-        async def hear(message: UserMessage) -> None:
-            await _replace_audio(self._app.ctx.agent, message)
-            await on_new_message(message)
-
-        routes = super().blueprint(hear)
-
-        @routes.listener("before_server_start")
-        async def remember(app: Sanic, _: object) -> None:
-            self._app = app
+        routes = super().blueprint(on_new_message)
 
         @routes.listener("after_server_start")
         async def warm_up(app: Sanic, _: object) -> None:
@@ -81,7 +67,7 @@ class VoiceInput(RestInput):
             body = json_body(request, _ContextRequest)
             if body.version != VERSION:
                 raise InputError("the gateway and this server have different sayagain versions")
-            state = await CallState.of(ready_agent(request), body.sender)
+            state = await Listening.of(ready_agent(request), body.sender)
             return _json(state.context())
 
         @routes.post("/turn")
@@ -93,7 +79,6 @@ class VoiceInput(RestInput):
             message = UserMessage(
                 body.message, output, body.sender, input_channel=self.name(), metadata=body.metadata
             )
-            await _replace_audio(agent, message)
             await on_new_message(message)
             verdict = await verdict_on(agent, message.sender_id, message.message_id)
             return _json({"messages": output.messages, "verdict": verdict})
@@ -103,24 +88,6 @@ class VoiceInput(RestInput):
     def _admit(self, request: Request) -> None:
         if not (self._token and bears(request.headers.get("Authorization"), self._token)):
             raise Refusal(401, "the gateway's token is missing or wrong")
-
-
-async def _replace_audio(agent: Agent, message: UserMessage) -> None:
-    """Puts a packed `sound` in place of audio or posteriors, before Rasa copies the metadata."""
-    metadata = message.metadata or {}
-    given = {field: metadata.pop(field) for field in SOUND_FIELDS if field in metadata}
-    try:
-        component = RepetitionDetector.loaded(agent.model_id)
-        # The detector takes the sound out again, and drops that of a sensitive answer. An
-        # `/intent` message was not spoken.
-        if given and component and not (message.text or "").startswith("/"):
-            sound = await asyncio.to_thread(sound_from, given, component.front_end)
-            if sound:
-                metadata["sound"] = sound.pack()
-    except InputError as error:
-        logger.warning("sayagain ignores this turn's sound: %s", error)
-    except Exception:
-        logger.exception("sayagain failed on this turn's sound, and the turn goes on without it")
 
 
 def _json(data: Any) -> HTTPResponse:

@@ -1,0 +1,87 @@
+"""A slot's kind, from what its bot's files say. It needs no Rasa, so `init` can print it."""
+
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from sayagain.errors import InputError
+from sayagain.repair.field import Field, Privacy, kind_by_name
+from sayagain.repair.kinds import KindName, kind_of
+
+Mappings = Iterable[Mapping[str, Any]]
+
+DUCKLING = "DucklingEntityExtractor"
+# Duckling's `time` is a date or a time of day, which the slot's name or question tells.
+_BY_DIMENSION: dict[str, KindName | None] = {
+    "amount-of-money": "amount",
+    "email": "email",
+    "number": "number",
+    "ordinal": "number",
+    "phone-number": "phone",
+    **dict.fromkeys(
+        ("credit-card-number", "distance", "duration", "quantity", "temperature", "time", "url")
+    ),
+    "volume": None,
+}
+
+
+def duckling_dimensions(config: Mapping[str, Any] | None) -> set[str]:
+    """From the extractor's options, if the pipeline has it."""
+    return set() if config is None else set(config.get("dimensions") or _BY_DIMENSION)
+
+
+def entities_of(mappings: Mappings) -> list[str]:
+    return [each["entity"] for each in mappings if each["type"] == "from_entity"]
+
+
+def takes_text(mappings: Mappings) -> bool:
+    return any(each["type"] == "from_text" for each in mappings)
+
+
+def inferred_field(
+    name: str,
+    slot_type: str,
+    mappings: Mappings,
+    dimensions: Collection[str],
+    regexes: Mapping[str, list[str]],
+) -> Field:
+    """The kind and the pattern. `regexes` are the NLU data's, by name."""
+    entities = entities_of(mappings)
+    kinds: tuple[KindName | None, ...] = (
+        *(_BY_DIMENSION.get(entity) for entity in entities if entity in dimensions),
+        *map(kind_by_name, (name, *entities)),
+        "number" if slot_type == "float" else None,
+    )
+    kind = next(filter(None, kinds), None)
+    expressions = [each for owner in entities or [name] for each in regexes.get(owner, ())]
+    pattern = (
+        "|".join(f"({each})" for each in expressions) if expressions[1:] else "".join(expressions)
+    )
+    is_code = kind in ("code", "phone") or (kind is None and _looks_like_a_code(pattern))
+    if pattern and is_code:
+        # A regex that sayagain cannot use is the bot's own business.
+        with suppress(InputError):
+            kind_of(kind or "code", "en", pattern)
+            return Field(name=name, kind=kind or "code", pattern=pattern)
+    return Field(name=name, kind=kind)
+
+
+def describe(fields: list[Field]) -> str:
+    """What was inferred, for the bot's owner to check."""
+    lines = ["Kinds of value, which the detector's option `slots` overrules:"]
+    for field in (each for each in fields if each.privacy is not Privacy.SECRET):
+        kind = field.kind or "text, unless its question or its values show more"
+        pattern = f" {field.pattern}" if field.pattern else ""
+        lines.append(f"  {field.name}: {kind}{pattern}" + " (private)" * bool(field.privacy))
+    secret = ", ".join(sorted(each.name for each in fields if each.privacy is Privacy.SECRET))
+    return "\n".join(
+        [
+            *lines,
+            f"Secret slots, which get no repair and store nothing extra: {secret or 'none'}.",
+            "The detector's options `sensitive_slots` and `open_slots` change that list.",
+        ]
+    )
+
+
+def _looks_like_a_code(pattern: str) -> bool:
+    return ("\\d" in pattern or "0-9" in pattern) and not any(sign in pattern for sign in "|+*:$")
