@@ -13,7 +13,6 @@ from sayagain.evaluation.methods import OURS
 from sayagain.logs.call import Call
 from sayagain.repair.field import Field
 from sayagain.repair.kinds import kind_of
-from sayagain.repair.symbols import letters_and_digits
 from sayagain.text.lexicon import lexicon
 from sayagain.turn import Prompt, Turn
 from sayagain.verdict import Candidate
@@ -47,7 +46,7 @@ def score_capture(calls: Sequence[Call], detector: Detector) -> dict[str, SlotCa
     for field in (field for field in detector.fields if field.is_stated):
         if not (recordings := list(recorded_attempts(calls, field.name))):
             continue
-        listed = frozenset(map(letters_and_digits, field.values))
+        listed = frozenset(map(_comparable, field.values))
         choosers: dict[str, Chooser] = {
             OURS: partial(_first_offer, detector, field.name),
             "1-best": partial(_first_reading, field, listed, 1, False),
@@ -65,7 +64,7 @@ def score_capture(calls: Sequence[Call], detector: Detector) -> dict[str, SlotCa
 
 
 def recorded_attempts(calls: Sequence[Call], slot: str) -> Iterator[tuple[str, list[Turn]]]:
-    """For each call: the value first meant when the slot was asked for, and the turns that give it."""
+    """For each call: the value first meant for the slot, and the answers that give it."""
     for call in calls:
         answers = [
             (truth.values[slot], turn)
@@ -80,15 +79,16 @@ def recorded_attempts(calls: Sequence[Call], slot: str) -> Iterator[tuple[str, l
 def play(choose: Chooser, field: Field, meant: str, attempts: Sequence[Turn]) -> list[ReadBack]:
     """The caller says no to each wrong read-back, and makes the next attempt."""
     language = attempts[0].language
-    canonical = kind_of(field.kind or "text", language, field.pattern).read(meant) or meant
-    right = {letters_and_digits(meant), letters_and_digits(canonical)}
+    kind = kind_of(field.kind or "text", language, field.pattern)
+    canonical = kind.shown(kind.read(meant) or meant, meant)
+    right = {_comparable(meant), _comparable(canonical)}
     turns: list[Turn] = []
     read_backs = []
     for attempt in attempts:
         turns.append(attempt)
         offer = choose(turns)
         value = offer.value if offer else attempt.text
-        is_right = letters_and_digits((offer and offer.canonical) or value) in right
+        is_right = _comparable((offer and offer.canonical) or value) in right
         read_backs.append(ReadBack(is_right, offer.probability if offer else None))
         if is_right:
             break
@@ -108,8 +108,10 @@ def _first_reading(
     """The first of `depth` hypotheses that the slot's kind can read, and that its list has."""
     kind = kind_of(field.kind or "text", turns[-1].language, field.pattern)
     refused = {turn.bot.values.get(field.name) for turn in turns if turn.bot} if skips else set()
-    for value in (kind.read(hypothesis.text) for hypothesis in turns[-1].nbest[:depth]):
-        if value and value not in refused and (not listed or letters_and_digits(value) in listed):
+    for hypothesis in turns[-1].nbest[:depth]:
+        canonical = kind.read(hypothesis.text)
+        value = canonical and kind.shown(canonical, hypothesis.text)
+        if value and value not in refused and (not listed or _comparable(value) in listed):
             return Candidate(value, 1.0)
     return None
 
@@ -125,3 +127,8 @@ def _calibration(played: list[list[ReadBack]]) -> float | None:
         return None
     are_right, probabilities = map(np.array, zip(*offers, strict=True))
     return calibration_error(probabilities, are_right)
+
+
+def _comparable(value: str) -> str:
+    """Its letters and digits. Accents count."""
+    return "".join(filter(str.isalnum, value.casefold()))

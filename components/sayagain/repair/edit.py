@@ -4,35 +4,47 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from sayagain.repair.symbols import counted_symbols, letter_named
 from sayagain.text.caches import word_cache
 from sayagain.text.language import cues
+from sayagain.text.lexicon import Role, lexicon
+from sayagain.text.locales import month_of
 from sayagain.text.terms import terms
-from sayagain.text.tokens import located
+from sayagain.text.tokens import Token, located
 
 PARTS = (
-    *("given_name", "surname", "day", "month", "year", "cents"),
+    *("given_name", "surname", "day", "month", "year", "hour", "minute", "cents", "domain"),
     *("letters", "digits", "first_half", "second_half"),
 )
-_OPERATIONS = ("having", "lacking", "missing", "only")
-_SIDES = ("start", "end")
-_ANCHORS = ("after", "before", "between")
+_OPERATIONS = ("swap", "lacking", "missing", "only", "having")
+_SIDES = ("penultimate", "start", "middle", "end")
+_UNITS = ("letter", "digit", "word", "symbol")
+_PLACES = {*_SIDES, *_UNITS, *PARTS}
 # Each of these alone shows that the caller is talking about a value, and not just saying one.
-_TELLING = {"negate", "rather", "spelled", "fine", *_OPERATIONS}
+_TELLING = ("negate", "fine", *_OPERATIONS, "spelled", "rather")
 # These occur in values too: "Isle of Man", "West End", "Doris Day".
-_COMMON = {"glue", "within", "both", "article", "symbol", *_SIDES, *_ANCHORS, *PARTS}
-_AFTER_A_VALUE = ("last", "negate", "rather", "having")
+_COMMON = (*PARTS, *_SIDES, *_UNITS, "between", "after", "before")
+# The field that the words after a cue go to.
+_FIELDS = {"negate": "old", "between": "after", "after": "after", "before": "before"}
+# The words after these are what is new, whatever else the turn holds.
+_BEFORE_NEWS = {*_OPERATIONS, "spelled", "rather", "equals", "into"}
 # A correction is short. A longer turn is read as a plain value or as talk.
 _MOST_WORDS = 40
+_MOST_COUNTED = 6
 
 
 class Edit(Struct, frozen=True, kw_only=True):
     """Every text is in the caller's words. With only `new`, the edit is a value, or part of one.
 
-    operation  `having` ("with a K"), `lacking` ("no E"), `missing` ("you missed a four") or
-               `only` ("only one T"); else `new` takes the place of something.
-    side, nth  "The last digit" has the side `end`, and "the third letter" has `nth` 3.
+    operation  `having` ("with a K"), `lacking` ("no E"), `missing` ("you missed a four"), `only`
+               ("only one T") or `swap`; else `new` takes the place of something.
+    side       `start`, `middle` or `end`.
+    nth        3 for "the third letter". With the side `end`, it counts back from there.
+    unit       What is counted: `letter`, `digit`, `word` or any `symbol`.
+    count      2 for "the last two digits".
     part       A named part, one of PARTS.
-    beside     Other words of the turn: the value said again, or the word that the edit is in.
+    beside     Other words of the turn: the value said again, or the words that the edit is in.
+    said       All the words, in case they are a value after all: "the first of May".
     """
 
     new: str = ""
@@ -40,78 +52,49 @@ class Edit(Struct, frozen=True, kw_only=True):
     operation: str | None = None
     side: str | None = None
     nth: int | None = None
+    unit: str | None = None
+    count: int | None = None
     after: str = ""
     before: str = ""
     part: str | None = None
     beside: str = ""
+    said: str = ""
 
     @property
     def is_plain(self) -> bool:
-        return self == Edit(new=self.new)
+        return not self.said
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether it says where in the value the change is."""
+        return bool(self.side or self.nth or self.after or self.before)
 
 
 class _Stretch(NamedTuple):
-    """A cue, or else one word of the caller's own."""
+    """A phrase with the lists of cues that hold it, or else some of the caller's own words."""
 
     cues: set[str]
     start: int
     end: int
-    words: int
+    words: int = 1
+
+
+class _Run(NamedTuple):
+    """The caller's own words between two cues, with the cue that gives them their meaning."""
+
+    cue: str | None
+    text: str
 
 
 @word_cache(4096)
 def read_edit(text: str, language: str) -> Edit:
     stretches = _stretches(text, language)
-    counts = _counts_letters(text, language)
-    if not (counts or _is_about_a_value(stretches)):
+    if not _is_about_a_value(stretches):
         return Edit(new=text)
-    fields: dict[str, Any] = {"operation": "only"} if counts else {}
-    # Each run of the caller's own words, with the cue before it.
-    runs: list[tuple[str | None, str]] = []
-    cue, words = None, []
-    for stretch in (*stretches, None):
-        name = _cue_of(stretch, fields, bool(words), stretches) if stretch else "last"
-        if name is None and stretch:
-            words.append(stretch)
-            continue
-        run = _run(text, words, whole=name in _AFTER_A_VALUE and "side" not in fields)
-        if name == "symbol" and "nth" not in fields and (count := _number(run, language)):
-            # "The last three digits" needs no count, since the new digits show how many.
-            fields.update({} if "side" in fields else {"nth": count})
-        elif run and name != "fine" and not (name == "glue" and _number(run, language)):
-            runs.append((cue, run))
-        cue, words = (cue if name == "glue" and not run else name), []
-        if name in _OPERATIONS and cue != "negate":
-            fields.setdefault("operation", name)
-        elif name in _SIDES:
-            fields["side"] = name
-        elif name in PARTS and not ("side" in fields and name in ("letters", "digits")):
-            fields.setdefault("part", name)
-        elif name == "fine" and not runs:
-            fields.pop("part", None)
-    return _assembled(runs, fields)
-
-
-def _counts_letters(text: str, language: str) -> bool:
-    """Whether the text opens like "two Ns"."""
-    found = terms(text, language)
-    counted = len(found) > 1 and found[0].text in ("1", "2", "3") and found[1].gap == " "
-    return counted and len(found[1].text) == 2 and found[1].written[1] == "s"
-
-
-def _stretches(text: str, language: str) -> list[_Stretch]:
-    found = located(text)
-    words, table = [token.text for token in found], cues(language, "edits")
-    stretches: list[_Stretch] = []
-    position = 0
-    while position < len(found) <= _MOST_WORDS:
-        names, following = table.at(words, position)
-        start, end = found[position].start, found[following - 1].end
-        if not stands_alone(text, start, end):
-            names, following, end = set(), position + 1, found[position].end
-        stretches.append(_Stretch(names, start, end, following - position))
-        position = following
-    return stretches
+    reader = _EditReader(text, language)
+    for position, stretch in enumerate(stretches):
+        reader.take(stretch, stretches[position + 1 :])
+    return reader.finished()
 
 
 def stands_alone(text: str, start: int, end: int) -> bool:
@@ -124,72 +107,224 @@ def stands_alone(text: str, start: int, end: int) -> bool:
     )
 
 
+def _stretches(text: str, language: str) -> list[_Stretch]:
+    found = located(text)
+    words, table = [token.text for token in found], cues(language, "edits")
+    if len(words) > _MOST_WORDS or not (table.within(words) or _has_a_count(words, language)):
+        return []
+    stretches: list[_Stretch] = []
+    position = 0
+    while position < len(found):
+        names, following = _own_phrase(text, found, position, language) or table.at(words, position)
+        if not stands_alone(text, found[position].start, found[following - 1].end):
+            names, following = set(), position + 1
+        start, end = found[position].start, found[following - 1].end
+        stretches.append(_Stretch(names, start, end, following - position))
+        position = following
+    return stretches
+
+
+def _has_a_count(words: list[str], language: str) -> bool:
+    pairs = (words[n - 1 : n + 1] for n in range(1, len(words)) if words[n].endswith("s"))
+    return any(counted_symbols(" ".join(pair), language, plural=True) for pair in pairs)
+
+
+def _own_phrase(
+    text: str, found: list[Token], position: int, language: str
+) -> tuple[set[str], int] | None:
+    """Words that hold a cue by chance, and their end: "T as in Tom", "a m", "two ends"."""
+    words = [token.text for token in found]
+    if position + 1 == len(words):
+        return None
+    names, end = cues(language, "spelling").at(words, position + 1)
+    initial = words[end][0] if "as_in" in names and end < len(words) else None
+    if initial and initial == letter_named(words[position], language):
+        return set(), end + 1
+    names, end = cues(language, "clock").at(words, position)
+    if names & {"am", "pm"} and all(len(word) == 1 for word in words[position:end]):
+        return set(), end
+    # Among other letters, it is a part of a spelling.
+    among_letters = any(len(word) == 1 for word in words[position + 2 : position + 3])
+    pair = text[found[position].start : found[position + 1].end]
+    if not among_letters and counted_symbols(pair, language, plural=True):
+        return {"counted"}, position + 2
+    return None
+
+
 def _is_about_a_value(stretches: list[_Stretch]) -> bool:
     names = set().union(*(stretch.cues for stretch in stretches))
-    if names & _TELLING:
+    if names.intersection(_TELLING) or {"change", "into"} <= names:
         return True
-    placed = [stretch for stretch in stretches if stretch.cues & {*_SIDES, *PARTS, "symbol"}]
-    if not placed or all(stretch.cues for stretch in stretches):
+    if "counted" in names and stretches[-1].cues:
+        return True
+    if all(stretch.cues for stretch in stretches):
         return False
+    placed = [stretch for stretch in stretches if stretch.cues & _PLACES]
+    if not placed:
+        return bool(names & {"after", "before"} and "equals" in names) or "counted" in names
     opens = placed[0] is stretches[0] and bool(placed[0].cues & {"end", *PARTS})
-    return opens or "glue" in names or len(placed) > 1 or placed[0].words > 1
+    return (
+        opens
+        or bool(names & {"glue", "equals", "article"})
+        or len(placed) > 1
+        or placed[0].words > 1
+    )
 
 
-def _cue_of(
-    stretch: _Stretch, fields: dict[str, Any], in_run: bool, stretches: list[_Stretch]
-) -> str | None:
-    """The cue that ends the run of words before it, if this stretch is one."""
-    names = stretch.cues
-    if "negate" in names:
-        return "negate"
-    if names - _COMMON:
-        return min(names - _COMMON)
-    if names & {"both"}:
-        opened = any("between" in earlier.cues for earlier in stretches[: stretches.index(stretch)])
-        return "before" if opened else None
-    if "glue" in names:
-        # After "the last three", it ends the count. Elsewhere it may be part of a value.
-        counted = in_run and "side" in fields and stretch is not stretches[-1]
-        return "glue" if counted or not in_run else None
-    if "within" in names:
-        about_symbols = "operation" in fields or "side" in fields
-        return "within" if about_symbols and stretch is not stretches[-1] else None
-    return min(names - {"article"}, default=None)
+class _EditReader:
+    """Takes a turn's stretches in order, and cuts the caller's own words into runs at the cues."""
 
+    def __init__(self, text: str, language: str) -> None:
+        self._text, self._language = text, language
+        self._fields: dict[str, Any] = {}
+        self._runs: list[_Run] = []
+        self._parts: list[str] = []
+        # The open run, the cue that gives it its meaning, and the very last cue.
+        self._words: list[_Stretch] = []
+        self._cue: str | None = None
+        self._last_cue: str | None = None
 
-def _run(text: str, words: list[_Stretch], whole: bool) -> str:
-    """Kept `whole`, a last word that looks like glue may be a letter: "K E S T L E are"."""
-    while words and not whole and "glue" in words[-1].cues:
-        words = words[:-1]
-    if len(words) in (2, 4) and "article" in words[0].cues and text[words[0].start].islower():
-        words = words[1:]  # "A B" or "a B for bravo".
-    if not words:
-        return ""
-    # A currency sign belongs to its number.
-    start = words[0].start - (text[words[0].start - 1 : words[0].start] in ("$", "£", "€"))
-    return text[start : words[-1].end]
-
-
-def _number(run: str, language: str) -> int | None:
-    found = terms(run, language)
-    short = len(found) == 1 or (len(found) == 2 and not found[1].gap)
-    return int(found[0].text) if short and found[0].is_number and len(found[0].text) < 3 else None
-
-
-def _assembled(runs: list[tuple[str | None, str]], fields: dict[str, Any]) -> Edit:
-    roles = {"negate": "old", "between": "after", "after": "after", "before": "before"}
-    own = []
-    for cue, run in runs:
-        if cue in roles:
-            fields.setdefault(roles[cue], run)
-        elif cue == "within":
-            fields.setdefault("beside", run)
+    def take(self, stretch: _Stretch, rest: list[_Stretch]) -> None:
+        if "counted" in stretch.cues:
+            self._take_cue("only", rest)
+            self._words.append(stretch)
+            self._close_run(None, rest)
+        elif cue := self._cue_of(stretch, rest):
+            self._take_cue(cue, rest)
         else:
-            own.append((cue, run))
-    if len(own) > 1:
-        # In "Carey with a K" and "five hundred, I mean two hundred", the last run is the news.
-        news = next((n for n, (cue, _) in enumerate(own) if cue in _OPERATIONS), len(own) - 1)
-        other = own[0 if news else 1][1]
-        fields.setdefault("old" if own[news][0] == "rather" else "beside", other)
-        own = [own[news]]
-    return Edit(new=own[0][1] if own else "", **fields)
+            self._words.append(stretch)
+
+    def finished(self) -> Edit:
+        self._close_run(None, [])
+        fields, own = self._fields, []
+        for run in self._runs:
+            if run.cue in _FIELDS or run.cue == "within":
+                fields.setdefault(_FIELDS.get(run.cue or "", "beside"), run.text)
+            else:
+                own.append(run)
+        # "First name Ada, last name Marsh" is one whole value.
+        names_each = len(self._parts) > 1 or (self._parts == ["surname"] and own[:1] != own[-1:])
+        if names_each and len(own) > 1 and fields.keys() == {"part"} and own[0].cue is None:
+            return Edit(new=" ".join(run.text for run in own))
+        ranks = [(run.cue in _OPERATIONS, run.cue in _BEFORE_NEWS) for run in own]
+        if own:
+            # In "Carey with a K" and "five hundred, I mean two hundred", the last run is the news.
+            fields["new"] = own.pop(max(reversed(range(len(own))), key=ranks.__getitem__)).text
+        if own:
+            fields.setdefault("beside", own[0].text)
+        return Edit(said=self._text, **fields)
+
+    def _cue_of(self, stretch: _Stretch, rest: list[_Stretch]) -> str | None:
+        """The cue that ends the run of words before it, if this stretch is one."""
+        names, in_run = stretch.cues, bool(self._words)
+        if "into" in names and self._cue == "change" and in_run:
+            return "into"
+        if "change" in names and not (in_run or self._runs):
+            return "change"
+        if "both" in names and self._cue == "between" and in_run:
+            return "before"
+        if "both" in names and self._last_cue == "fine" and not in_run:
+            return "glue"
+        if cue := next((name for name in (*_TELLING, *_COMMON) if name in names), None):
+            return cue
+        if "equals" in names and rest and not self._may_be_a_letter(stretch):
+            return "equals"
+        if "glue" in names and not in_run:
+            return "glue"
+        is_about_symbols = self._fields.keys() & {"operation", "side", "nth"}
+        return "within" if "within" in names and is_about_symbols and rest else None
+
+    def _may_be_a_letter(self, stretch: _Stretch) -> bool:
+        """The "are" of "K E are" is, but not that of "the last two are"."""
+        word = self._text[stretch.start : stretch.end].casefold()
+        follows_words = bool(self._words) and self._small_number() is None
+        return follows_words and letter_named(word, self._language) is not None
+
+    def _take_cue(self, cue: str, rest: list[_Stretch]) -> None:
+        had_words = self._close_run(cue, rest)
+        denies = self._cue == "negate" and not had_words
+        if cue in _OPERATIONS and not denies:
+            stands = self._fields.get("operation", "having") != "having"
+            self._fields.update({} if stands else {"operation": cue})
+        elif cue in _PLACES and not denies:
+            self._take_place(cue)
+        elif cue == "fine":
+            self._fields.pop("part", None)
+        # "Not with a C", "missing the last digit" and "before the at" go on with the cue before.
+        is_weak = cue in ("glue", "within", *_PLACES) and not (cue == "within" and self._is_placed)
+        if had_words or not (denies or (is_weak and self._cue)):
+            self._cue = None if cue in ("glue", "fine", *_PLACES) else cue
+        self._last_cue = cue
+
+    @property
+    def _is_placed(self) -> bool:
+        return self._last_cue in _PLACES and bool(self._runs)
+
+    def _take_place(self, cue: str) -> None:
+        fields = self._fields
+        if cue == "penultimate":
+            fields.update(side="end", nth=2)
+        elif cue in _SIDES:
+            fields["side"] = cue
+        elif cue in _UNITS:
+            fields.setdefault("unit", cue)
+        elif cue in ("letters", "digits") and "side" in fields:
+            fields["unit"] = cue.removesuffix("s")
+        else:
+            fields.setdefault("part", cue)
+            self._parts.append(cue)
+
+    def _close_run(self, cue: str | None, rest: list[_Stretch]) -> bool:
+        """Ends the open run at a cue, or at the end of the turn. False if it had no words."""
+        number, text = self._small_number(), self._run_text(cue)
+        self._words = []
+        follows_side = self._last_cue in _SIDES
+        has_news = any("equals" in each.cues or "rather" in each.cues for each in rest[:2])
+        if number and cue in _UNITS and not follows_side and self._cue not in _OPERATIONS[2:]:
+            self._fields["nth"] = number
+        elif (number or 99) <= _MOST_COUNTED and (
+            (follows_side and cue in ("equals", "rather", "letters", "digits", *_UNITS))
+            or (cue in _SIDES and self._cue in (None, "swap", "lacking") and has_news)
+        ):
+            self._fields["count"] = number
+        elif text and cue != "fine":
+            self._runs.append(_Run(self._cue, text))
+        return bool(text)
+
+    def _small_number(self) -> int | None:
+        found = terms(self._run_text(None), self._language)
+        # An ordinal's ending is a term of its own: "3rd".
+        is_one = len(found) == 1 or (len(found) == 2 and not found[1].gap)
+        is_small = is_one and found[0].is_number and len(found[0].text) < 3
+        return int(found[0].text) if is_small else None
+
+    def _run_text(self, cue: str | None) -> str:
+        words, text = list(self._words), self._text
+        while words and self._is_grammar(words[-1], is_last=cue in (None, *_TELLING)):
+            words.pop()
+        while words and self._is_grammar(words[0]):
+            words.pop(0)
+        if len(words) > 1 and "article" in words[0].cues and self._takes_article(words):
+            words.pop(0)
+        if not words:
+            return ""
+        # A currency sign belongs to its number.
+        start = words[0].start - (text[words[0].start - 1 : words[0].start] in ("$", "£", "€"))
+        return text[start : words[-1].end]
+
+    def _is_grammar(self, stretch: _Stretch, is_last: bool = False) -> bool:
+        """At the end of a value, a word like glue may be a letter: "K E S T L E are"."""
+        word = self._text[stretch.start : stretch.end].casefold()
+        if stretch.cues & {"glue", "equals"}:
+            return not (is_last and letter_named(word, self._language))
+        found = [token.text for token in located(word)]
+        if len(found) > 1 or len(word) == 1 or "article" in stretch.cues:
+            return False
+        if cues(self._language, "symbols").at(found, 0)[0] or month_of(found[0], self._language):
+            return False
+        return lexicon(self._language).role(found[0]) is Role.FUNCTION
+
+    def _takes_article(self, words: list[_Stretch]) -> bool:
+        """In "a B" it is an article, but in "A B" and "a B 4" a letter."""
+        is_several = self._fields.get("part") == "letters" or self._fields.get("count", 1) > 1
+        return len(words) == 2 and self._text[words[0].start].islower() and not is_several

@@ -87,7 +87,7 @@ class Offers:
         heard = zip(reading.phrases, reading.weights, strict=True) if reading else ()
         edits = ((self._read_edit(each.text, belief.language), weight) for each, weight in heard)
         return Evidence(
-            tuple([pair for pair in edits if pair[0].new or pair[0].old]),
+            tuple([pair for pair in edits if pair[0].new or pair[0].said]),
             attempt.base,
             attempt.direct,
         )
@@ -237,11 +237,12 @@ def _without(chances: Weighted, is_ruled_out: Callable[[str], bool]) -> Weighted
 def _with_speech(offers: list[Offer], kind: Kind) -> list[Offer]:
     spoken = []
     for offer in offers:
+        shown = kind.shown(offer.canonical or offer.words, offer.words)
         rivals = [
             each.words
             for each in offers
             if each is not offer and each.probability >= _LEAST_RIVAL * offer.probability
         ]
         said = offer.spoken or kind.spoken(offer.words, rivals)
-        spoken.append(replace(offer, spoken=said if said != offer.words else None))
+        spoken.append(replace(offer, canonical=shown, spoken=said if said != offer.words else None))
     return spoken

@@ -18,6 +18,7 @@ from sayagain.text.terms import Term, sounding_like, terms
 LETTERS, DIGITS = "abcdefghijklmnopqrstuvwxyz", "0123456789"
 SIGNS = "@.-_+"
 _MOST_OPTIONS = 5
+_COUNTS = ("1", "2", "3", "4")
 _TIMES = {"double": 2, "triple": 3}
 # Recognisers run spelled letters together into chunks about this long.
 _CHUNK = 4
@@ -57,6 +58,8 @@ def read_symbols(text: str, language: str, alphabet: str) -> tuple[Options, ...]
         options, following = _options(found, words, position, language, in_code)
         if spelling & _TIMES.keys() and following == position + 1 < len(found):
             times = _TIMES[min(spelling & _TIMES.keys())]
+        elif _counts_a_letter(found, position, language, alphabet):
+            times = int(term.text)
         elif "noise" not in spelling:
             fitting = [
                 option._replace(symbols=option.symbols[:1] * (times - 1) + option.symbols)
@@ -67,6 +70,14 @@ def read_symbols(text: str, language: str, alphabet: str) -> tuple[Options, ...]
             times = 1
         position = following
     return tuple(result)
+
+
+def _counts_a_letter(found: list[Term], position: int, language: str, alphabet: str) -> bool:
+    """Where there are no digits, "two L" is how many languages say "double L"."""
+    term, following = found[position], found[position + 1 : position + 2]
+    if "2" in alphabet or term.text != "2" or not (term.written.isalpha() and following):
+        return False
+    return counted_symbols(f"2 {following[0].written}", language) is not None
 
 
 def likeliest(heard: tuple[Options, ...]) -> str:
@@ -92,7 +103,8 @@ def is_spelled(text: str, language: str) -> bool:
     heard = read_symbols(text, language, LETTERS)
     named = sum(len(o[0].symbols) <= 2 and o[0].manner != Manner.WRITTEN for o in heard if o[0][0])
     in_code = sum(options[0].manner is Manner.SURE for options in heard) > 1
-    return in_code or (named >= 3 and 2 * named >= len(heard))
+    is_doubled = len(heard) == 1 and named and heard[0][0].symbols == heard[0][0].symbols[0] * 2
+    return in_code or bool(is_doubled) or (named >= 3 and 2 * named >= len(heard))
 
 
 def is_symbols(text: str, language: str) -> bool:
@@ -117,6 +129,28 @@ def is_symbols(text: str, language: str) -> bool:
 def has_code_words(text: str, language: str) -> bool:
     heard = read_symbols(text, language, LETTERS + DIGITS)
     return any(options[0].manner is Manner.SURE for options in heard)
+
+
+def letter_named(word: str, language: str) -> str | None:
+    names = [word] if len(word) == 1 else cues(language, "symbols").at([word], 0)[0]
+    return min((folded(name) for name in names if name.isalpha()), default=None)
+
+
+def counted_symbols(text: str, language: str, plural: bool = False) -> str | None:
+    """ "nn" for "two Ns". Unless the symbol must be `plural`, "two N" counts too."""
+    found = terms(text, language)
+    if len(found) != 2 or found[0].text not in _COUNTS or found[1].gap != " ":
+        return None
+    word = found[1].text
+    stems = [word.removesuffix(ending) for ending in ("s", "es") if word.endswith(ending)]
+    names_one = letter_named(word, language) is not None
+    if plural and (names_one or found[0].text == "1"):
+        return None
+    for stem in filter(None, stems if plural else (word, *stems)):
+        digit = terms(stem, language)[0].text
+        if symbol := digit if digit in tuple(DIGITS) else letter_named(stem, language):
+            return symbol * int(found[0].text)
+    return None
 
 
 def folded(text: str) -> str:
@@ -169,6 +203,8 @@ def _options(
         return [Option(term.text, 1), *alikes], position + 1
     word = folded(term.text)
     names, end = cues(language, "symbols").at(words, position)
+    if not names and position and words[position - 1] == "2":
+        names = set(counted_symbols(f"2 {term.written}", language) or ())
     # "Oh" is a zero among digits, and a letter among letters.
     beside = [each for each in found[max(0, position - 1) : position + 3] if each is not term]
     as_digit = 1.5 if any(each.is_number for each in beside) else 0.7

@@ -25,6 +25,8 @@ _MOST_ATTEMPTS, _MOST_RESULTS = 4, 24
 _MISREAD = 0.08
 # How far earlier attempts count in choosing among the results of one correction.
 _EARLIER_SAY = 0.5
+# How many of the best hypotheses can show what sort of turn it is.
+_TELLING = 2
 _NEAREST, _QUERIES = 5, 4
 _FITTED_LIST = 1000
 
@@ -95,8 +97,21 @@ def weigh(
 
 def is_edit(kind: Kind, evidence: Evidence) -> bool:
     """Whether the attempt says how to change a value, in a way that can be done."""
-    edits = (edit for edit, _ in evidence.edits[:2] if not edit.is_plain)
-    return evidence.base is not None and any(_results(kind, evidence.base, e) for e in edits)
+    if (base := evidence.base) is None:
+        return False
+    edits = (_as_meant(kind, edit) for edit, _ in evidence.edits[:_TELLING])
+    return any(_results(kind, base, edit) for edit in edits if not edit.is_plain)
+
+
+def has_the_form(kind: Kind, evidence: Evidence) -> bool:
+    """Whether one of the best hypotheses could hardly be anything but a value of the kind."""
+    edits = (_as_meant(kind, edit) for edit, _ in evidence.edits[:_TELLING])
+    base = evidence.base if evidence.direct else None
+    return any(
+        kind.has_the_form(edit.new) or (base and kind.is_a_try_at(edit.new, base))
+        for edit in edits
+        if edit.new
+    )
 
 
 def attempts_in(kind: Kind, evidence: Sequence[Evidence]) -> list[Versions]:
@@ -179,7 +194,8 @@ def _choose_among(
 @word_cache(256)
 def _versions(kind: Kind, evidence: Evidence) -> Versions:
     versions: dict[tuple[str, bool], float] = {}
-    for edit, weight in evidence.edits:
+    for heard, weight in evidence.edits:
+        edit = _as_meant(kind, heard)
         weight *= kind.clarity(edit.new) if evidence.direct and edit.new else 1.0
         # The question asked again is answered in full, unless its answer is free text.
         applies = not edit.is_plain or evidence.direct or kind.name == "text"
@@ -194,27 +210,50 @@ def _versions(kind: Kind, evidence: Evidence) -> Versions:
     return tuple(Version(text, versions[text, exact] / total, exact) for text, exact in ranked)
 
 
+def _as_meant(kind: Kind, edit: Edit) -> Edit:
+    """ "The first of May" and "four euros with fifty" are values, though they hold cues."""
+    return (
+        Edit(new=edit.said) if edit.said and not edit.old and kind.is_exactly(edit.said) else edit
+    )
+
+
 @word_cache(1024)
 def _results(kind: Kind, base: str, edit: Edit) -> Weighted:
     results: Weighted = {}
     for variant in _variants(kind, base, edit):
         results |= kind.edited(base, variant)
-    if not results and edit.old and edit.new and (whole := kind.read(edit.new)):
-        # The wrong words were misheard too, or the whole value follows them.
-        plain = kind.edited(base, replace(edit, old=""))
-        results = plain or {whole: 1.0}
+    if not results and edit.old and edit.new:
+        results = _despite_the_wrong_words(kind, base, edit)
     total = sum(results.values())
     return {result: weight / total for result, weight in results.items()}
 
 
+def _despite_the_wrong_words(kind: Kind, base: str, edit: Edit) -> Weighted:
+    """For a contrast whose wrong words are not in the value."""
+    # "June, no, July" has them the other way round.
+    if mentions(base, edit.new, kind.language):
+        return kind.edited(base, replace(edit, old=edit.new, new=edit.old))
+    # Or they were misheard too, or the whole value follows them.
+    whole = kind.read(edit.new)
+    return kind.edited(base, replace(edit, old="")) or ({whole: 1.0} if whole else {})
+
+
 def _variants(kind: Kind, base: str, edit: Edit) -> Iterator[Edit]:
-    """In "not Swift Smith", nothing marks where the wrong words end. Each cut is a variant."""
-    if edit.new or not edit.old:
+    """In "not Swift Smith" and "after Ann a dot", nothing marks where the new words begin."""
+    run = next((name for name in ("after", "before", "old") if " " in getattr(edit, name)), None)
+    if edit.new or run is None:
         yield edit
         return
-    for token in located(edit.old)[1:]:
-        old, new = edit.old[: token.start].strip(" ,-"), edit.old[token.start :]
-        # What follows the wrong words is more often talk than an unlike name.
-        unlike = kind.takes_any_words and likeness(old, new, kind.language) < LEAST_LIKENESS
-        if not (unlike or mentions(base, new, kind.language)):
-            yield replace(edit, old=old, new=new)
+    words = getattr(edit, run)
+    for token in located(words)[1:]:
+        first, new = words[: token.start].strip(" ,-"), words[token.start :]
+        if run != "old" or not _is_talk(kind, base, first, new):
+            yield replace(edit, new=new, **{run: first})
+    if edit.operation:
+        yield edit
+
+
+def _is_talk(kind: Kind, base: str, old: str, new: str) -> bool:
+    """What follows the wrong words is more often talk than an unlike name."""
+    unlike = kind.takes_any_words and likeness(old, new, kind.language) < LEAST_LIKENESS
+    return unlike or mentions(base, new, kind.language)

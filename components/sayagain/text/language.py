@@ -10,11 +10,14 @@ words       Roles that the detector was fitted with. `function` is grammar and f
 replies     `agree` and `refuse` answer a read-back. `decline` is a no that corrects nothing, and
             `again` asks to hear the question. `filler` may stand anywhere, and `lead` before a
             value. A question with an `open_question` word cannot be answered with no.
-edits       Cues in a correction. `negate` comes before the wrong words and `rather` before the
-            right ones. `having`, `lacking`, `missing` and `only` say what to do; `start`, `end`,
-            `symbol`, `after`, `before`, `between` ... `both` and `within` say where; and the
-            parts in `repair/edit.py` say which. `fine` follows what needs no change, `spelled`
-            comes before letters, and `glue` and `article` are dropped beside another cue.
+            `misheard_no` is what recognisers write for a no that comes before a value.
+edits       Cues in a correction. `negate` comes before the wrong words, `rather` and `equals`
+            before the right ones, and `change` ... `into` before each. `having`, `lacking`,
+            `missing`, `only` and `swap` say what to do. `start`, `middle`, `penultimate`, `end`,
+            `after`, `before`, `between` ... `both` and `within` say where; `letter`, `digit`,
+            `symbol` and `word` what is counted; and the parts in `repair/edit.py` which part.
+            `fine` follows what needs no change, `spelled` comes before letters, and `glue` and
+            `article` are dropped beside another cue.
 numbers     Number words that Unicode CLDR lacks, under their digits.
 spelling    `as_in` joins a letter to its code word. `noise` is said between letters.
 symbols     Each letter, digit or sign by its other names, and as recognisers mistake it.
@@ -23,6 +26,7 @@ clock       `past` and `to` come before the hour, `plus` and `minus` after it. `
 money       Each currency's words under its sign, and `minor` for its hundredths.
 kinds       Words in a slot's name or question that give its kind away.
 privacy     Names for what is `secret` or `private`, in a slot's name, a prompt or an answer.
+telling     `copula` joins a secret's name to its value. `state` is said of one without giving it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -51,6 +55,7 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     money: Lists = {}
     kinds: Lists = {}
     privacy: Lists = {}
+    telling: Lists = {}
 
 
 class Cues:
@@ -95,6 +100,7 @@ def language_of(tag: str) -> Language:
         _load("en").code_words,
         replies={"agree": yes.replace(" ", ","), "refuse": no.replace(" ", ",")},
         privacy=merged(each.privacy for each in every),
+        telling=merged(each.telling for each in every),
     )
 
 

@@ -48,6 +48,10 @@ class Numerals:
             # Polish has other words for a thousand after two and after five.
             for name in (tokens(engine.format_number(n).text) for n in (2000, 5000)):
                 self._values.update({(word,): 1000 for word in name[1:2]})
+            # German and Italian write a thousand in one word with its count: "zweitausend".
+            two, name = (tokens(engine.format_number(n).text) for n in (2, 2000))
+            if len(name) == len(two) == 1 and name[0].startswith(two[0]) and name != two:
+                self._values[(name[0].removeprefix(two[0]),)] = 1000
         for purpose, numbers in (
             (FormatPurpose.ORDINAL, _DAYS),
             (FormatPurpose.CARDINAL, _CARDINALS),

@@ -3,7 +3,9 @@
 import datetime
 import re
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 
+from sayagain.repair.edit import Edit
 from sayagain.repair.kinds.parts import InParts, Parts, Readings
 from sayagain.text.language import cues
 from sayagain.text.lexicon import Role, lexicon
@@ -17,6 +19,7 @@ _LEAP_YEAR = 2000
 _PIVOT = 35
 # What a reading loses for each liberty that it takes with the text.
 _OTHER_ORDER, _CUT, _JOINED, _SKIPPED, _TALK, _SHORT_YEAR = 0.1, 0.4, 0.5, 0.03, 0.6, 0.6
+_PAIRED = 0.9
 _MOST_ITEMS = 7
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "e", "o")
 
@@ -53,10 +56,28 @@ class Date(InParts):
             return None
         return valid.isoformat() if year else f"--{valid:%m-%d}"
 
+    def changed(self, whole: Parts, edit: Edit) -> Readings:
+        if edit.operation == "swap":
+            return {(whole[_YEAR], whole[_DAY], whole[_MONTH]): 1.0}
+        results, found = super().changed(whole, edit), terms(edit.new, self.language)
+        if (year := whole[_YEAR]) and len(found) == 1 and found[0].text.isdecimal():
+            # "Fifteen" for 1950 is of the same century.
+            same_century = year - year % 100 + int(found[0].text)
+            if same_century in self._alikes(year) and edit.part in (None, "year"):
+                results[(same_century, *whole[1:])] = (2 if edit.old or edit.part else 0.5) * max(
+                    results.values(), default=1.0
+                )
+        return results
+
     def same(self, first: str, second: str) -> bool:
         """A day with no year is that day of any year."""
         a, b = self.key(first), self.key(second)
         return a == b or ("--" in (a[:2], b[:2]) and a[-6:] == b[-6:])
+
+    def rules_out(self, refused: str, value: str) -> bool:
+        """The year may be just what the refused date lacked."""
+        adds_a_year = self.key(refused).startswith("--") and not self.key(value).startswith("--")
+        return self.same(refused, value) and not adds_a_year
 
     def is_mentioned(self, value: str, text: str) -> bool:
         if not self.read(value):
@@ -115,7 +136,7 @@ class Date(InParts):
 
 
 def _with_units_added(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
-    for n, (first, second) in enumerate(zip(items, items[1:], strict=False)):
+    for n, (first, second) in enumerate(pairwise(items)):
         if (
             isinstance(first, str)
             and isinstance(second, str)
@@ -154,7 +175,10 @@ def _takes(
         ways.append((first[:n], (first[n:], *rest), _CUT * (0.1 if whole_year else 1), True))
     for n in range(1, min(len(rest), 3) + 1):
         if all(isinstance(item, str) for item in rest[:n]):
-            ways.append(("".join(map(str, (first, *rest[:n]))), rest[n:], _JOINED, False))
+            # A year is mostly said as two numbers.
+            is_usual = n == 1 and first in ("19", "20") and len(str(rest[0])) == 2
+            joined = "".join(map(str, (first, *rest[:n])))
+            ways.append((joined, rest[n:], _PAIRED if is_usual else _JOINED, False))
     for digits, left, weight, cut in ways:
         number = int(digits[:5])
         if part != _YEAR:

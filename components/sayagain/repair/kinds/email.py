@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from sayagain.repair.edit import Edit
 from sayagain.repair.kinds.spelled import Spelled
+from sayagain.repair.respelling import edit_symbols
+from sayagain.repair.spelling import letters_in, plausibility, spelled_words
 from sayagain.repair.splices import Weighted, edit_words
 from sayagain.repair.symbols import (
     DIGITS,
@@ -16,9 +18,14 @@ from sayagain.repair.symbols import (
     Option,
     Options,
     is_spelled,
+    likeliest,
     spellings,
 )
 from sayagain.text.language import first_entry, language_of
+
+_SHORTEST_WORD = 3
+# How much likelier a result is if the turn also says it, and if it leaves the domain as it is.
+_SAID_TOO, _IN_THE_DOMAIN = 30, 300
 
 
 class Email(Spelled):
@@ -38,19 +45,56 @@ class Email(Spelled):
     def is_part(self, text: str) -> bool:
         return any(options[0].symbols in ("@", ".") for options in self.hear(text))
 
+    def is_spelled_out(self, text: str) -> bool:
+        return is_spelled(text, self.language)
+
     def edited(self, base: str, edit: Edit) -> Weighted:
         base = self.read(base) or base.lower()
-        new = next(iter(spellings(self.hear(edit.new))), "")
-        if edit.operation or edit.old or len(new) < 3:
-            domain = base[base.find("@") :]
-            results = super().edited(base, edit).items()
-            return {each: fit if each.endswith(domain) else fit / 5 for each, fit in results}
-        if "@" in new[1:] and edit.is_plain:
-            return {}
+        results: Weighted = {}
+        for new, weight in self._new_symbols(edit).items():
+            for each, fit in self._spliced(base, edit, new).items():
+                if each != base and self.is_whole(each):
+                    results[each] = max(results.get(each, 0.0), weight * fit)
+        return results
+
+    def _new_symbols(self, edit: Edit) -> Weighted:
+        heard = spellings(self.hear(edit.new), 1)
+        is_a_word = all(symbols.isalpha() for symbols in heard) or letters_in(
+            edit.new, self.language
+        ) not in ("", edit.new)
+        return (is_a_word and spelled_words(edit.new, self.language)) or heard or {"": 1.0}
+
+    def _spliced(self, base: str, edit: Edit, new: str) -> Weighted:
+        local, _, domain = base.partition("@")
+        after, before, old = (likeliest(self.hear(s)) for s in (edit.after, edit.before, edit.old))
+        if len(new) < _SHORTEST_WORD or (edit.operation and edit.operation != "having"):
+            return self._respelled(local, domain, edit, before == "@")
+        if "@" in new[1:]:
+            return {} if edit.is_plain else {new: 1.0}
+        if (new[0] == "@" or after == "@" or edit.part == "domain") and "." in new:
+            return {f"{local}@{new.lstrip('@')}": 1.0}
+        if before == "@" and not edit.operation:
+            return {f"{new}@{domain}": 1.0}
         # "Dot org" is about a word that follows a dot, which is mostly the last.
-        side = edit.side or ("end" if new[0] in ".@" else None)
-        results = edit_words(base, replace(edit, new=new.lstrip(".@"), side=side), self.language)
-        return {each: fit for each, fit in results.items() if self.is_whole(each)}
+        side = edit.side or ("end" if new[0] == "." else None)
+        in_words = replace(edit, new=new.lstrip(".@"), old=old.lstrip(".@"), side=side)
+        return edit_words(base, in_words, self.language) or super().edited(base, edit)
+
+    def _respelled(self, local: str, domain: str, edit: Edit, is_at_the_at: bool) -> Weighted:
+        """A letter is seldom wrong in the domain, and "the last letter" is that before the @."""
+        if is_at_the_at:
+            edit = replace(edit, before="", side="end")
+        results = edit_symbols(local, edit, self.language, self.alphabet)
+        said = likeliest(self.hear(edit.beside))
+        weighed = {
+            f"{each}@{domain}": fit
+            * (_SAID_TOO if len(said) > 2 and said in each and said not in local else 1)
+            * plausibility(each, local)
+            / plausibility(local, local)
+            for each, fit in results.items()
+        }
+        anywhere = super().edited(f"{local}@{domain}", edit) if not is_at_the_at else {}
+        return {each: fit / _IN_THE_DOMAIN for each, fit in anywhere.items()} | weighed
 
     def spoken(self, written: str, rivals: Collection[str] = ()) -> str:
         """The part before the @ is spelled if a rival differs in it."""

@@ -15,6 +15,7 @@ from sayagain.text.words import mentions
 
 Table = NDArray[np.float64]
 
+_UNCLEAR = 0.3
 _DECIMAL = re.compile(r"\d[.,]\d\d?(?!\d)")
 
 
@@ -50,9 +51,29 @@ class Kind:
         """Whether the text could be a value of this kind, or a piece of one."""
         return self.read(text) is not None
 
+    def is_exactly(self, text: str) -> bool:
+        """Whether every word of the text is accounted for as a value of the kind, or a part."""
+        return False
+
     def is_spelled_out(self, text: str) -> bool:
         """Whether the text gives a value in a way that no bot would take for the value itself."""
         return False
+
+    def has_the_form(self, text: str) -> bool:
+        """Whether the text could hardly be anything but such a value, or a piece of one."""
+        if self.is_spelled_out(text):
+            return True
+        return not self.takes_any_words and self.is_part(text) and self.clarity(text) > _UNCLEAR
+
+    def is_a_try_at(self, text: str, value: str) -> bool:
+        """Whether words with no form of their own are plainly another try at some of a value."""
+        if not self.takes_any_words:
+            return False
+        said, held = (phrase(each, self.language).gist for each in (text, value))
+        if said.spelling.isdecimal():
+            return said.spelling not in held.weights and any(map(str.isdecimal, held.weights))
+        shared = said.weights.keys() & held.weights.keys()
+        return 0 < len(shared) < len(said.weights) <= min(2 * len(shared), len(held.weights))
 
     def one_difference(self, first: str, second: str) -> tuple[str, str] | None:
         """The two symbols, if one place is all that two canonical values differ in."""
@@ -64,6 +85,10 @@ class Kind:
 
     def same(self, first: str, second: str) -> bool:
         return self.key(first) == self.key(second)
+
+    def rules_out(self, refused: str, value: str) -> bool:
+        """Whether a no to one value is a no to the other too."""
+        return self.same(refused, value)
 
     def key(self, text: str) -> str:
         """Equal for two ways to write one value, though it be none of this kind."""
@@ -91,6 +116,10 @@ class Kind:
 
     def written(self, canonical: str, like: Collection[str] = ()) -> str:
         """The value as a message would give it, in the style of the texts that it is `like`."""
+        return canonical
+
+    def shown(self, canonical: str, written: str) -> str:
+        """The canonical form for a verdict, with what comparing leaves out: a name's accents."""
         return canonical
 
     def spoken(self, written: str, rivals: Collection[str] = ()) -> str:

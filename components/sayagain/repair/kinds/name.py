@@ -5,35 +5,36 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
-from rapidfuzz.distance import Indel, Levenshtein
 
 from sayagain.align.strings import joined, likeness
 from sayagain.detect.file import shipped_scores
 from sayagain.repair.edit import Edit
 from sayagain.repair.kinds.kind import Table, Versions, by_age
 from sayagain.repair.kinds.spelled import Spelled
-from sayagain.repair.splices import Weighted, edit_symbols, edit_words
+from sayagain.repair.respelling import edit_symbols
+from sayagain.repair.spelling import letters_in, plausibility, spelled_words, with_accents
+from sayagain.repair.splices import Weighted, edit_words
 from sayagain.repair.symbols import (
     LETTERS,
     Manner,
     Option,
     Options,
-    folded,
     is_spelled,
     likeliest,
     read_symbols,
-    spellings,
 )
 from sayagain.text.lexicon import Role, lexicon
-from sayagain.text.pronounce import by_spelling, dictionary, pronounce
+from sayagain.text.pronounce import dictionary, pronounce
 from sayagain.text.tokens import base_language
 from sayagain.text.word import log_frequency
 from sayagain.text.words import mentions
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
-_MOST_WORDS = 5
+_MOST_WORDS, _MOST_LETTERS = 5, 3
 _SPACE = (Option(" ", 1.0, Manner.SURE),)
 _UNSAID_SPACE = (Option("", 0.97), Option(" ", 0.03, Manner.SURE))
+# How much likelier a respelling is if the turn also says it.
+_SAID_TOO = 30.0
 _RAREST = -18.0
 _MOST_CROSSED = 12
 
@@ -46,7 +47,7 @@ class Name(Spelled):
     takes_any_words = True
 
     def hear(self, text: str) -> tuple[Options, ...]:
-        letters = _letters_in(text, self.language)
+        letters = letters_in(text, self.language)
         if letters:
             heard, gap = read_symbols(letters, self.language, LETTERS), _UNSAID_SPACE
         else:
@@ -62,7 +63,7 @@ class Name(Spelled):
 
     def is_part(self, text: str) -> bool:
         words = _WORD.findall(text)
-        if _letters_in(text, self.language):
+        if letters_in(text, self.language):
             return True
         roles = [lexicon(self.language).role(word.casefold()) for word in words]
         return 0 < len(words) <= _MOST_WORDS and 2 * roles.count(Role.CONTENT) >= len(roles)
@@ -79,9 +80,7 @@ class Name(Spelled):
         return any(mentions(text, part, self.language) for part in (value, *words))
 
     def edited(self, base: str, edit: Edit) -> Weighted:
-        letters = likeliest(read_symbols(edit.new, self.language, LETTERS))
-        by_letters = edit.operation or (0 < len(letters) <= 2 and not _is_a_word(edit.new))
-        if by_letters:
+        if is_about_letters(edit, self.language):
             return self._respelled(base, edit)
         results: Weighted = {}
         for in_words, weight in with_spelled_words(edit, self.language):
@@ -94,24 +93,40 @@ class Name(Spelled):
 
     def _respelled(self, base: str, edit: Edit) -> Weighted:
         """In "Smith with an I", the recogniser may have got the name right this time."""
-        edit = replace(edit, operation=edit.operation or "having")
+        symbols = self.symbols(base)
         again = edit_words(base, Edit(new=edit.beside), self.language) if edit.beside else {}
         said = self.symbols(max(again, key=again.__getitem__, default=base))
-        symbols = self.symbols(base)
-        results = edit_symbols(symbols, edit, self.language, self.alphabet)
+        results = self._with_letters(symbols, edit)
         if said in results:
-            results[said] *= 30
+            results[said] *= _SAID_TOO
         elif said != symbols:
-            results |= edit_symbols(said, edit, self.language, self.alphabet)
+            results |= self._with_letters(said, edit)
+            letters = likeliest(read_symbols(edit.new, self.language, LETTERS))
+            if edit.operation != "lacking" and letters in said:
+                results[said] = _SAID_TOO
         return {
-            self.canonical(each): fit * _plausibility(each, symbols)
+            self.canonical(each): fit * plausibility(each, symbols)
             for each, fit in results.items()
             if self.is_whole(each)
         }
 
+    def _with_letters(self, symbols: str, edit: Edit) -> Weighted:
+        """A bare letter is put in. If the name has it, the "no" before it meant "without"."""
+        operations = [edit.operation]
+        if not (edit.operation or edit.unit or edit.old):
+            is_there = len(edit.new) == 1 and edit.new.lower() in symbols
+            operations = ["having", *["lacking"] * is_there]
+        results: Weighted = {}
+        for operation in operations:
+            variant = replace(edit, operation=operation)
+            found = edit_symbols(symbols, variant, self.language, self.alphabet)
+            favour = 2 if operation == "lacking" else 1
+            results |= {each: favour * fit for each, fit in found.items()}
+        return results
+
     def candidates(self, attempts: Sequence[Versions]) -> list[str]:
         """Also what the spelling alone gives, and each first word heard with each last one."""
-        spelled = [each for each in attempts if _letters_in(each[0].text, self.language)]
+        spelled = [each for each in attempts if letters_in(each[0].text, self.language)]
         alone = super().candidates(spelled) if 0 < len(spelled) < len(attempts) else []
         found = super().candidates(attempts)
         said = [self.read(v.text) for each in attempts if each not in spelled for v in each[:4]]
@@ -129,7 +144,7 @@ class Name(Spelled):
         strings = [self.symbols(candidate) for candidate in candidates]
         logs = self.log_ratios(attempts, strings)
         spelled = np.array(
-            [each[0].exact or bool(_letters_in(each[0].text, self.language)) for each in attempts]
+            [each[0].exact or bool(letters_in(each[0].text, self.language)) for each in attempts]
         )
         said = [each for each, letters in zip(attempts, spelled, strict=True) if not letters]
         heard: Weighted = {}
@@ -176,10 +191,14 @@ class Name(Spelled):
     def written(self, canonical: str, like: Collection[str] = ()) -> str:
         """With the accents, hyphens and capitals of the words as they were heard."""
         words = [word for text in like for word in _WORD.findall(text) if not word.isupper()]
-        # Spelled letters keep their accents too.
-        words += ["".join(re.findall(r"\b\w\b", text)).lower() or text for text in like if text]
         styled = {self.symbols(word): word[0].upper() + word[1:] for word in reversed(words)}
-        return " ".join(styled.get(word.lower(), word) for word in canonical.split())
+        return " ".join(
+            styled.get(word.lower()) or with_accents(word, like, self.language)
+            for word in canonical.split()
+        )
+
+    def shown(self, canonical: str, written: str) -> str:
+        return self.written(canonical, [written])
 
     def spoken(self, written: str, rivals: Collection[str] = ()) -> str:
         """A word that a rival would sound just like is spelled too."""
@@ -194,38 +213,23 @@ class Name(Spelled):
 
 def with_spelled_words(edit: Edit, language: str) -> Iterator[tuple[Edit, float]]:
     """The edit with any spelling in it made into a word, in each likely way."""
-    if letters := _letters_in(edit.new, language):
-        for word, weight in spellings(read_symbols(letters, language, LETTERS)).items():
-            yield replace(edit, new=word.title()), weight
-    else:
-        yield edit, 1.0
+    words = spelled_words(edit.new, language)
+    for word, weight in words.items():
+        yield replace(edit, new=word.title(), operation=None), weight
+    if not words:
+        # "It starts with an H, Hill".
+        letter, _, word = edit.new.partition(" ")
+        names_it = not edit.is_plain and len(letter) == 1 and letter.lower() in word.lower()
+        yield replace(edit, new=word, side=None) if names_it else edit, 1.0
 
 
-def _letters_in(text: str, language: str) -> str:
-    """The spelling in a text, without the name that "Carey, C A R E Y" also says; else ""."""
-    if not is_spelled(text, language):
-        return ""
-    words = text.split()
-    for n, word in enumerate(words):
-        if _is_a_word(word) and len(word) > 2:
-            for others in words[n + 1 :], words[:n]:
-                own = folded(word).strip(",.")
-                rest = likeliest(read_symbols(" ".join(others), language, LETTERS))
-                near = rest[: len(own) + 1] if others is not words[:n] else rest[-len(own) - 1 :]
-                if (
-                    len(rest) >= len(own) - 1
-                    and Indel.normalized_similarity(own, near) >= 0.6
-                    and read_symbols(word, language, LETTERS)[0][0].manner is Manner.WRITTEN
-                ):
-                    return _letters_in(" ".join(words[:n] + words[n + 1 :]), language) or text
-    return text
-
-
-def _plausibility(respelled: str, heard: str) -> float:
-    """A name that needed spelling sounds like what was heard, and is more often a known one."""
-    alike = Levenshtein.normalized_similarity(by_spelling(respelled), by_spelling(heard))
-    changed = set(respelled.split()) - set(heard.split())
-    return float(np.exp(8 * alike)) * (10 if changed <= dictionary().keys() else 1)
+def is_about_letters(edit: Edit, language: str) -> bool:
+    """Whether the edit changes a letter or two, and not a whole word."""
+    letters = likeliest(read_symbols(edit.new, language, LETTERS))
+    if edit.operation == "having":
+        return len(letters) <= _MOST_LETTERS
+    is_short = 0 < len(letters) <= 2 and not _is_a_word(edit.new)
+    return bool(edit.operation) or is_short or edit.unit == "letter"
 
 
 def _splits(name: str) -> list[str]:

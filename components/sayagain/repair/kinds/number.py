@@ -15,6 +15,9 @@ from sayagain.text.terms import Term, terms
 
 _CURRENCY_SIGN = re.compile("[$£€¥]")
 _SKIPPED_WORD = 0.4
+# The stretches of a number that are said as one: each by its lowest place, and how many it holds.
+_GROUPS = ((1, 100), (1, 10), (100, 10), (100, 100), (1000, 1000))
+_ONLY_A_PART = 0.1
 _MOST_DIGITS = 15
 
 
@@ -28,10 +31,16 @@ class Number(InParts):
             # "For" is a number only where nothing else is.
             digits = likeliest(read_symbols(text, self.language, DIGITS))
             return {(int(digits), 0): 0.3} if digits and len(found) == len(digits) <= 2 else {}
-        quantities = list(self._quantities(found))
+        quantities = list(dict.fromkeys(self._quantities(found)))
         talk = sum(self._is_talk(term) for term in found)
         weight = _SKIPPED_WORD ** (talk + len(quantities) - 1)
-        return dict.fromkeys(reversed(quantities), weight)
+        if len(quantities) == 1 and self._role(found, 0) == "point":
+            # "Point seven" gives the fraction alone.
+            digits = "".join(term.text for term in found if term.is_number)
+            if not (len(found) > 2 and self._role(found, len(found) - 1) == "minor"):
+                return {(None, int(digits.ljust(3, "0")[:3])): weight}
+        # The last number counts most, since callers correct themselves.
+        return {parts: weight * 0.5**n for n, parts in enumerate(reversed(quantities))}
 
     def canonical(self, parts: Parts) -> str | None:
         whole, thousandths = parts
@@ -41,16 +50,56 @@ class Number(InParts):
         whole, _, fraction = canonical.partition(".")
         return int(whole), int(fraction.ljust(3, "0"))
 
-    def _changed(self, whole: Parts, edit: Edit) -> Readings:
-        cents = [new for new in self.readings(edit.new) if new[0] is None or edit.part == "cents"]
-        if cents:
-            return {
-                (whole[0], part if number is None else 10 * number): 1.0 for number, part in cents
-            }
-        return super()._changed(whole, edit)
+    def changed(self, whole: Parts, edit: Edit) -> Readings:
+        number, thousandths = whole[0] or 0, whole[1] or 0
+        results: Readings = {}
+        if edit.is_placed or edit.operation in ("missing", "lacking", "only", "swap"):
+            return super().changed(whole, edit)
+        wrong = {old[0] for old in self.readings(edit.old)}
+        for (new, fraction), weight in self.readings(edit.new).items():
+            if new is None or (edit.part == "cents" and new < 100):
+                options = {(number, fraction if new is None else 10 * new): 1.0}
+            elif fraction:
+                options = {(new, fraction): 1.0}
+            elif edit.old:
+                options = self._contrasted(number, thousandths, new, wrong)
+            else:
+                options = self._restated(number, thousandths, new, self._goes_on(edit.new))
+            results |= {parts: weight * fit for parts, fit in options.items()}
+        return results
 
-    def pointed_at(self, whole: Parts, edit: Edit, named: int | None) -> int | None:
-        return 0
+    @staticmethod
+    def _contrasted(number: int, thousandths: int, new: int, wrong: set[int | None]) -> Readings:
+        """ "Fifty, not fifteen" of 15, of 115, of 15,000 and of 2.15."""
+        if number in wrong:
+            return {(new, thousandths): 1.0}
+        if thousandths // 10 in wrong and new < 100:
+            return {(number, 10 * new): 1.0}
+        results: Readings = {}
+        for scale, size in _GROUPS:
+            if (old := number // scale % size) in wrong and new < size:
+                results[number + (new - old) * scale, thousandths] = 1.0
+        for old in filter(None, wrong):
+            # "Three hundred, not two hundred" of 250.
+            if old % 100 == 0 == new % 100 and 0 < number - old < 100:
+                results[number + new - old, thousandths] = 1.0
+        return results
+
+    def _restated(self, number: int, thousandths: int, new: int, goes_on: bool) -> Readings:
+        """A number alone may be the whole value, or the part of it that it sounds like."""
+        results: Readings = {(new, 0): _ONLY_A_PART if goes_on else 1.0}
+        if thousandths and self._are_alike(new, number):
+            results[new, thousandths] = 2.0
+        if thousandths and new < 100 and (goes_on or self._are_alike(new, thousandths // 10)):
+            results[number, 10 * new] = 1.5
+        elif new < 100 < number and (goes_on or new in self._alikes(number % 100)):
+            results[number - number % 100 + new, thousandths] = 0.7
+        return results
+
+    def _goes_on(self, text: str) -> bool:
+        """Whether the text opens with the "and" of "and sixteen"."""
+        words = [term.text for term in terms(text, self.language)]
+        return "both" in cues(self.language, "edits").at(words, 0)[0]
 
     def is_mentioned(self, value: str, text: str) -> bool:
         """A count is not mentioned by a price, nor by a time."""
@@ -110,10 +159,14 @@ class Number(InParts):
             return "point"
         if "0" in cues(self.language, "symbols").at(word, 0)[0]:
             return "zero"
-        after_money = cues(self.language, "money").at([found[n - 1].text], 0)[0]
-        return (
-            "and" if after_money and "both" in cues(self.language, "edits").at(word, 0)[0] else None
-        )
+        if "half" in cues(self.language, "clock").at(word, 0)[0]:
+            return "half"
+        if cues(self.language, "edits").at(word, 0)[0] & {"both", "article"}:
+            after_money = cues(self.language, "money").at([found[n - 1].text], 0)[0]
+            following = [term.text for term in found[n + 1 : n + 3]]
+            if after_money or "half" in cues(self.language, "clock").within(following):
+                return "and"
+        return None
 
     def _quantity(self, found: list[Term]) -> Parts:
         total, digits, in_cents = Decimal(0), "", False
@@ -127,7 +180,9 @@ class Number(InParts):
                 scale = {"million": 10**6, "major": 1}.get(role or "") or int(term.text)
                 total, digits = total + Decimal(digits or 0) * scale, ""
                 in_cents = role == "major"
-            elif role == "point" and "." not in digits:
+            elif role == "half":
+                total += Decimal("0.5")
+            elif role == "point" and "." not in digits and not in_cents:
                 digits += "."
             elif role == "zero" or term.is_number:
                 point = (

@@ -8,10 +8,12 @@ import numpy as np
 
 from sayagain.repair.edit import Edit
 from sayagain.repair.kinds.kind import Kind, Table, Version, Versions, by_age
-from sayagain.repair.splices import Weighted, edit_symbols
-from sayagain.repair.symbols import DIGITS, read_symbols, spellings
+from sayagain.repair.respelling import edit_symbols
+from sayagain.repair.spelling import said_once
+from sayagain.repair.splices import Weighted
+from sayagain.repair.symbols import DIGITS
 from sayagain.text.caches import word_cache
-from sayagain.text.terms import sounding_like
+from sayagain.text.terms import sounding_like, terms
 
 # A value's parts. A text that leaves one out has None for it.
 Parts = tuple[int | None, ...]
@@ -20,6 +22,10 @@ Readings = dict[Parts, float]
 # A reading that has to skip or split this much is a guess, and not what was said.
 _PLAIN = 0.05
 _RIGHT, _SOUND_ALIKE, _OTHER = 0.9, 0.05, 0.03
+_EXACT = 0.75
+# What a correction loses for each part that it changes: to one that sounds alike, to any other,
+# and in addition if the caller's words point at another part.
+_ALIKE_CHANGE, _CHANGE, _UNNAMED = 0.75, 0.25, 0.05
 _UNRELATED = 0.05
 _MOST_READINGS, _MOST_RIVALS = 12, 4
 
@@ -51,47 +57,58 @@ class InParts(Kind):
     def clarity(self, text: str) -> float:
         return max(self.readings(text).values(), default=_PLAIN)
 
+    def is_exactly(self, text: str) -> bool:
+        return max(self.readings(text).values(), default=0) >= _EXACT
+
     def edited(self, base: str, edit: Edit) -> Weighted:
         whole = next((parts for parts in self.readings(base) if self.canonical(parts)), None)
         results: Weighted = {}
-        for parts, weight in self._changed(whole, edit).items() if whole else ():
+        for parts, weight in self.changed(whole, edit).items() if whole else ():
             if parts != whole and (value := self.canonical(parts)):
                 results[value] = results.get(value, 0.0) + weight
         return results
 
-    def _changed(self, whole: Parts, edit: Edit) -> Readings:
+    def changed(self, whole: Parts, edit: Edit) -> Readings:
+        """What an edit could make of a value's parts."""
         named = list(self.parts).index(edit.part) if edit.part in self.parts else None
-        if edit.operation in ("missing", "lacking", "only") or edit.side or edit.nth:
-            if changed := self._with_digits_changed(whole, edit, named):
-                return changed
+        is_about_digits = edit.is_placed or edit.operation in ("missing", "lacking", "only", "swap")
+        if is_about_digits and (changed := self._with_digits_changed(whole, edit, named)):
+            return changed
         wrong = [old for old in self.readings(edit.old) if self._is_within(old, whole)]
         if edit.old and not wrong:
-            return {}
+            in_digits = any(term.is_number for term in terms(edit.old, self.language))
+            return self._with_digits_changed(whole, edit, named) if in_digits else {}
         results: Readings = {}
-        for new, weight in self.readings(edit.new).items():
-            given = [n for n, part in enumerate(new) if part is not None]
-            if named is not None and len(given) == 1:
-                new, given = (
-                    tuple(new[given[0]] if n == named else None for n in range(len(new))),
-                    [named],
-                )
-            changes = [n for n in given if new[n] != whole[n]]
-            if wrong and not any(old[n] is not None for old in wrong for n in changes):
-                continue
-            near = all(self._are_alike(new[n], whole[n]) for n in changes)
-            parts = self.completed(new, whole)
-            results[parts] = results.get(parts, 0.0) + weight * 2 ** len(given) * (3 if near else 1)
+        for heard, weight in self._readings_of_part(edit.new, named).items():
+            parts = self.completed(heard, whole)
+            changes = [n for n, part in enumerate(parts) if part != whole[n]]
+            fit = weight * 2 ** sum(part is not None for part in heard)
+            for n in changes:
+                fit *= _ALIKE_CHANGE if self._are_alike(parts[n], whole[n]) else _CHANGE
+                fit *= 1 if not wrong or any(old[n] is not None for old in wrong) else _UNNAMED
+            results[parts] = results.get(parts, 0.0) + fit
         return results
+
+    def _readings_of_part(self, text: str, named: int | None) -> Readings:
+        """With a part `named`, a number that stands alone is that part."""
+        readings: Readings = {}
+        for parts, weight in self.readings(text).items():
+            given = [part for part in parts if part is not None]
+            if named is not None and parts[named] is None:
+                if len(given) > 1:
+                    continue
+                parts = tuple(given[0] if n == named else None for n in range(len(parts)))
+            elif named is not None and len(given) > 1:
+                weight *= _UNNAMED
+            readings[parts] = max(weight, readings.get(parts, 0.0))
+        return readings
 
     def completed(self, new: Parts, whole: Parts) -> Parts:
         """A reading with what it leaves out taken from the value that it corrects."""
         return tuple(old if part is None else part for part, old in zip(new, whole, strict=True))
 
     def _with_digits_changed(self, whole: Parts, edit: Edit, named: int | None) -> Readings:
-        if (
-            not spellings(read_symbols(edit.new, self.language, DIGITS))
-            or (position := self.pointed_at(whole, edit, named)) is None
-        ):
+        if (position := self.pointed_at(whole, edit, named)) is None:
             return {}
         results = edit_symbols(str(whole[position]), edit, self.language, DIGITS)
         return {
@@ -101,8 +118,9 @@ class InParts(Kind):
         }
 
     def pointed_at(self, whole: Parts, edit: Edit, named: int | None) -> int | None:
-        """The part whose digits "the last digit" is about."""
-        return named if named is not None and whole[named] is not None else None
+        """The part whose digits "the last digit" is about. The first part has the most."""
+        position = 0 if named is None else named
+        return position if whole[position] is not None else None
 
     def candidates(self, attempts: Sequence[Versions]) -> list[str]:
         votes: list[dict[int | None, float]] = [{} for _ in self.parts]
@@ -137,9 +155,8 @@ class InParts(Kind):
 
     def written(self, canonical: str, like: Collection[str] = ()) -> str:
         """In the caller's own words, if they were heard to give just this value."""
-        plain = (
-            text for text in like if self.read(text) == canonical and self.clarity(text) >= 0.7
-        )
+        once = (text for text in like if said_once(text, self.language) == text)
+        plain = (text for text in once if self.read(text) == canonical and self.is_exactly(text))
         return next(plain, None) or self.formatted(canonical, like)
 
     def formatted(self, canonical: str, like: Collection[str] = ()) -> str:
@@ -179,7 +196,7 @@ class InParts(Kind):
 
 @word_cache(4096)
 def _readings(kind: InParts, text: str) -> Readings:
-    found = kind.parse(text)
+    found = kind.parse(said_once(text, kind.language))
     ranked = sorted(found, key=lambda parts: -found[parts] * kind._explained(parts) ** 0.5)
     return {parts: found[parts] for parts in ranked[:_MOST_READINGS]}
 

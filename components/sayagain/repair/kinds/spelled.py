@@ -12,7 +12,8 @@ from sayagain.repair.edit import Edit
 from sayagain.repair.kinds.kind import Kind, Table, Versions, by_age
 from sayagain.repair.noise import noise
 from sayagain.repair.pattern import compile_pattern
-from sayagain.repair.splices import Weighted, edit_symbols
+from sayagain.repair.respelling import edit_symbols
+from sayagain.repair.splices import Weighted
 from sayagain.repair.symbols import Options, folded, read_symbols, spellings
 from sayagain.text.caches import word_cache
 
@@ -129,6 +130,9 @@ class Spelled(Kind):
 
 @word_cache(4096)
 def _read(kind: Spelled, text: str) -> str | None:
+    # A value in its canonical form is not read by sound: "SO14" has no "so" in it.
+    if kind.is_whole(symbols := kind.symbols(text)) and kind.canonical(symbols) == text:
+        return text
     heard = kind.hear(text)
     if not kind.is_part(text) or len(heard) > channel.MAX_SYMBOLS:
         return None

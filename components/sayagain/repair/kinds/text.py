@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from sayagain.align.strings import likeness_table
 from sayagain.detect.file import shipped_scores
 from sayagain.repair.edit import Edit
 from sayagain.repair.kinds.kind import Kind, Table, Versions, by_age, wording
-from sayagain.repair.kinds.name import Name, with_spelled_words
-from sayagain.repair.splices import Weighted, edit_words
+from sayagain.repair.kinds.name import Name, is_about_letters, with_spelled_words
+from sayagain.repair.splices import WORD, Weighted, edit_words
+from sayagain.repair.symbols import counted_symbols, folded, is_spelled
 from sayagain.text.phrase import phrase
+from sayagain.text.terms import terms
 
 _RIVALS = 5
 # How fast the support of a hypothesis for another falls as they sound less alike.
@@ -29,12 +32,38 @@ class Text(Kind):
         return wording(text, self.language)
 
     def edited(self, base: str, edit: Edit) -> Weighted:
-        if edit.operation or (len(edit.new) == 1 and edit.new.isalpha()):
-            return Name(self.language).edited(base, edit)
+        edit = self._with_figures(edit) if any(map(str.isdecimal, base)) else edit
+        if is_about_letters(edit, self.language) and not edit.new.isdecimal():
+            return self._respelled(base, edit)
         results: Weighted = {}
         for in_words, weight in with_spelled_words(edit, self.language):
             for result, fit in edit_words(base, in_words, self.language).items():
                 results[result] = results.get(result, 0.0) + weight * fit
+        return results
+
+    def is_spelled_out(self, text: str) -> bool:
+        return is_spelled(text, self.language)
+
+    def _with_figures(self, edit: Edit) -> Edit:
+        """Numbers are written as in the value that they go into: "14 Park Road"."""
+        if counted_symbols(edit.new, self.language) and edit.operation:
+            return edit
+        found = terms(edit.new, self.language)
+        written = (each.gap + (each.text if each.is_number else each.written) for each in found)
+        return replace(edit, new="".join(written))
+
+    def _respelled(self, base: str, edit: Edit) -> Weighted:
+        """Only the words that change are written anew, so numbers and accents stay."""
+        name = Name(self.language)
+        words = [word for word in WORD.finditer(base) if word[0].isalpha()]
+        results: Weighted = {}
+        for respelled, weight in name.edited(" ".join(word[0] for word in words), edit).items():
+            pairs = zip(words, respelled.split(), strict=False)
+            changes = [(old, new) for old, new in pairs if folded(old[0]) != new.lower()]
+            if len(changes) == 1:
+                old, new = changes[0]
+                new = new if old[0][0].isupper() else new.lower()
+                results[base[: old.start()] + new + base[old.end() :]] = weight
         return results
 
     def candidates(self, attempts: Sequence[Versions]) -> list[str]:

@@ -11,7 +11,7 @@ from sayagain.text.locales import written_time
 from sayagain.text.terms import terms
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\dT(\d\d:\d\d).*")
-_TALK = 0.2
+_TALK, _ODD_MINUTE = 0.2, 0.35
 _FRACTIONS = {"half": 30, "quarter": 15}
 
 
@@ -37,22 +37,38 @@ class Time(InParts):
                 items.append(_FRACTIONS.get(min(names), min(names)))
             elif word.isdecimal():
                 items += divmod(int(word), 100) if len(word) in (3, 4) else [int(word[:5])]
+            elif items and "0" in cues(self.language, "symbols").at([word], 0)[0]:
+                items.append(0)
             elif lexicon(self.language).role(word) is not Role.FUNCTION:
                 weight *= _TALK
             position = end
-        return {
-            (hour, minute, half if hour is None or 0 < hour <= 12 else None): weight * fit
-            for (hour, minute), fit in _clock_readings(items, marked).items()
-            if (hour or 0) < 24 and 0 <= (minute or 0) < 60 and (hour, minute, half) != (None,) * 3
-        }
+        readings: Readings = {}
+        for (hour, minute), fit in _clock_readings(items, marked).items():
+            if (hour or 0) < 24 and (minute or 0) < 60 and (hour, minute, half) != (None,) * 3:
+                on_a_dial = hour is None or 0 < hour <= 12
+                readings[hour, minute, half if on_a_dial else None] = weight * fit
+        return readings
 
     def canonical(self, parts: Parts) -> str | None:
         hour, minute, half = parts
-        if hour is None or hour > 23 or (minute or 0) > 59:
+        if hour is None or hour > 23 or not 0 <= (minute or 0) < 60:
             return None
         if half is not None and 0 < hour <= 12:
             hour = hour % 12 + 12 * half
         return f"{hour:02}:{minute or 0:02}"
+
+    def completed(self, new: Parts, whole: Parts) -> Parts:
+        """ "Quarter to" has minutes below zero, which count back from the hour."""
+        hour, minute, half = super().completed(new, whole)
+        if hour is None or minute is None or minute >= 0:
+            return hour, minute, half
+        return hour - 1 or 12, 60 + minute, half
+
+    def clarity(self, text: str) -> float:
+        """Few appointments are at an odd minute, so such a time is more often misheard."""
+        readings = self.readings(text).items()
+        fits = (weight * (_ODD_MINUTE if (parts[1] or 0) % 5 else 1) for parts, weight in readings)
+        return max(fits, default=super().clarity(text))
 
     def from_canonical(self, canonical: str) -> Parts:
         hour, minute = map(int, canonical.split(":"))
@@ -91,7 +107,8 @@ def _clock_readings(
         case []:
             return {(None, None): 1.0}
         case [int(number)]:
-            return {(number, 0): 1.0} if marked else {(number, 0): 0.5, (None, number): 0.4}
+            bare = {(number, 0): 0.5, (None, number): 0.4, (number, None): 0.35}
+            return {(number, 0): 1.0} if marked else bare
         case (
             [int(hour), int(minute)]
             | [int(hour), "plus", int(minute)]
@@ -110,6 +127,10 @@ def _clock_readings(
             return {(hour - 1 or 12, 30): 1.0}
         case ["plus", int(minute), *_] | [int(minute), "past"]:
             return {(None, minute): 0.8}
+        case ["minus", int(minute)] | [int(minute), "to"] if 0 < minute < 31:
+            return {(None, -minute): 0.8}
+        case [int(hour), int(tens), int(units)] if tens < 6 and units < 10:
+            return {(hour, 10 * tens + units): 0.5}
         case [str(), *rest] | [*rest, str()]:
             return {clock: fit / 2 for clock, fit in _clock_readings(rest, marked).items()}
     return {}

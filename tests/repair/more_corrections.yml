@@ -1,0 +1,224 @@
+# Model-written corrections that the edits were developed against, as a recogniser would write them.
+- {language: en, kind: name, way: spell, first: ["nash"], read_back: "Nash", correction: ["no with an m m a r s h"], meant: "Marsh"}
+- {language: en, kind: name, way: spell, first: ["gary owen"], read_back: "Gary Owen", correction: ["it's kerry k e r r y"], meant: "Kerry Owen"}
+- {language: en, kind: name, way: spell, first: ["steven clark"], read_back: "Steven Clark", correction: ["stephen s t e p h e n"], meant: "Stephen Clark"}
+- {language: en, kind: name, way: contrast, first: ["steven clark"], read_back: "Steven Clark", correction: ["stephen with a p h"], meant: "Stephen Clark"}
+- {language: en, kind: name, way: contrast, first: ["sarah cole"], read_back: "Sarah Cole", correction: ["sara without the h"], meant: "Sara Cole"}
+- {language: en, kind: name, way: contrast, first: ["sarah cole"], read_back: "Sarah Cole", correction: ["no h at the end of sarah"], meant: "Sara Cole"}
+- {language: en, kind: name, way: contrast, first: ["ann lloyd"], read_back: "Ann Lloyd", correction: ["ann with an e"], meant: "Anne Lloyd"}
+- {language: en, kind: name, way: contrast, first: ["allan reed"], read_back: "Allan Reed", correction: ["only one l"], meant: "Alan Reed"}
+- {language: en, kind: name, way: contrast, first: ["mathew day"], read_back: "Mathew Day", correction: ["two t's in matthew"], meant: "Matthew Day"}
+- {language: en, kind: name, way: contrast, first: ["mathew day"], read_back: "Mathew Day", correction: ["it's double t"], meant: "Matthew Day"}
+- {language: en, kind: name, way: contrast, first: ["smith"], read_back: "Smith", correction: ["smyth with a y not an i"], meant: "Smyth"}
+- {language: en, kind: name, way: contrast, first: ["nielsen"], read_back: "Nielsen", correction: ["it ends in o n not e n"], meant: "Nielson"}
+- {language: en, kind: name, way: position, first: ["garcia"], read_back: "Garcia", correction: ["the second letter is an o"], meant: "Gorcia"}
+- {language: en, kind: name, way: position, first: ["carlson"], read_back: "Carlson", correction: ["k at the beginning"], meant: "Karlson"}
+- {language: en, kind: name, way: position, first: ["thomson"], read_back: "Thomson", correction: ["there's a p after the m"], meant: "Thompson"}
+- {language: en, kind: name, way: position, first: ["thompson"], read_back: "Thompson", correction: ["there's no p in it"], meant: "Thomson"}
+- {language: en, kind: name, way: position, first: ["william"], read_back: "William", correction: ["you missed the s at the end"], meant: "Williams"}
+- {language: en, kind: name, way: part, first: ["mary jones"], read_back: "Mary Jones", correction: ["the first name is marie"], meant: "Marie Jones"}
+- {language: en, kind: name, way: part, first: ["mary jones"], read_back: "Mary Jones", correction: ["no james"], meant: "Mary James"}
+- {language: en, kind: name, way: part, first: ["mary jones"], read_back: "Mary Jones", correction: ["mary is right but it's johns"], meant: "Mary Johns"}
+- {language: en, kind: name, way: spell, first: ["dale clock"], read_back: "Dale Clock", correction: ["g for golf a for apple i for india l for lima"], meant: "Gail Clock"}
+- {language: en, kind: name, way: spell, first: ["peter faulk"], read_back: "Peter Faulk", correction: ["f as in frank o l k"], meant: "Peter Folk"}
+- {language: en, kind: name, way: spell, first: ["weiss"], read_back: "Weiss", correction: ["that's w e i s e"], meant: "Weise"}
+- {language: en, kind: name, way: spell, first: ["lee chan"], read_back: "Lee Chan", correction: ["it's spelled l e i g h"], meant: "Leigh Chan"}
+- {language: en, kind: name, way: spell, first: ["brian"], read_back: "Brian", correction: ["b r y a n bryan"], meant: "Bryan"}
+- {language: en, kind: name, way: again, first: ["jon davis"], read_back: "Jon Davis", correction: ["no john davies"], meant: "John Davies"}
+- {language: en, kind: name, way: spell, first: ["obrien"], read_back: "Obrien", correction: ["o apostrophe b r i a n"], meant: "Obrian"}
+- {language: en, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["it's a d not a b"], meant: "AD1234"}
+- {language: en, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["the second letter should be p for papa"], meant: "AP1234"}
+- {language: en, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["the last two digits are four three"], meant: "AB1243"}
+- {language: en, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["the letters are a v"], meant: "AV1234"}
+- {language: en, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["the numbers are one two five four"], meant: "AB1254"}
+- {language: en, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["the three should be an eight"], meant: "AB1284"}
+- {language: en, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["change the two to a nine"], meant: "AB1934"}
+- {language: en, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["replace the b with a d"], meant: "AD1234"}
+- {language: en, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["the second to last digit is a five"], meant: "AB1254"}
+- {language: en, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["the third digit is a seven"], meant: "AB1274"}
+- {language: en, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["swap the last two digits"], meant: "AB1243"}
+- {language: en, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["the two and the three are the wrong way round"], meant: "AB1324"}
+- {language: en, kind: code, way: position, first: ["ab12344"], read_back: "AB12344", correction: ["there's only one four"], meant: "AB1234"}
+- {language: en, kind: code, way: position, first: ["ab12345"], read_back: "AB12345", correction: ["there's no five at the end"], meant: "AB1234"}
+- {language: en, kind: code, way: position, first: ["ab12345"], read_back: "AB12345", correction: ["drop the last digit"], meant: "AB1234"}
+- {language: en, kind: code, way: position, first: ["x7k2m"], read_back: "X7K2M", correction: ["the middle letter is j"], meant: "X7J2M"}
+- {language: en, kind: code, way: position, first: ["x7k2m"], read_back: "X7K2M", correction: ["it ends with n for november"], meant: "X7K2N"}
+- {language: en, kind: code, way: position, first: ["x7k2m"], read_back: "X7K2M", correction: ["after the seven it's a q"], meant: "X7Q2M"}
+- {language: en, kind: code, way: contrast, first: ["so14"], read_back: "SO14", correction: ["it's a zero not the letter o"], meant: "S014"}
+- {language: en, kind: code, way: contrast, first: ["qf50"], read_back: "QF50", correction: ["fifteen not fifty"], meant: "QF15"}
+- {language: en, kind: code, way: contrast, first: ["qf50"], read_back: "QF50", correction: ["s for sugar instead of f"], meant: "QS50"}
+- {language: en, kind: code, way: regroup, first: ["7712"], read_back: "7712", correction: ["no triple seven one two"], meant: "77712"}
+- {language: en, kind: code, way: part, first: ["zx4410"], read_back: "ZX4410", correction: ["no four four one nine"], meant: "ZX4419"}
+- {language: en, kind: code, way: again, first: ["b52k"], read_back: "B52K", correction: ["no d five two k"], meant: "D52K"}
+- {language: en, kind: code, way: position, first: ["4471"], read_back: "4471", correction: ["there should be three fours"], meant: "44471"}
+- {language: en, kind: number, way: again, first: ["40"], read_back: "40", correction: ["no fourteen"], meant: "14"}
+- {language: en, kind: number, way: spell, first: ["16"], read_back: "16", correction: ["sixty six zero"], meant: "60"}
+- {language: en, kind: number, way: spell, first: ["90"], read_back: "90", correction: ["one nine nineteen"], meant: "19"}
+- {language: en, kind: number, way: contrast, first: ["115"], read_back: "115", correction: ["fifty not fifteen"], meant: "150"}
+- {language: en, kind: number, way: contrast, first: ["300"], read_back: "300", correction: ["three thousand not three hundred"], meant: "3000"}
+- {language: en, kind: number, way: position, first: ["482"], read_back: "482", correction: ["it starts with a five"], meant: "582"}
+- {language: en, kind: number, way: position, first: ["482"], read_back: "482", correction: ["the last digit is a three"], meant: "483"}
+- {language: en, kind: number, way: part, first: ["2500"], read_back: "2500", correction: ["no two thousand six hundred"], meant: "2600"}
+- {language: en, kind: number, way: part, first: ["2.5"], read_back: "2.5", correction: ["no point seven"], meant: "2.7"}
+- {language: en, kind: number, way: again, first: ["4"], read_back: "4", correction: ["no just one"], meant: "1"}
+- {language: en, kind: number, way: again, first: ["2"], read_back: "2", correction: ["no there are three of us"], meant: "3"}
+- {language: en, kind: number, way: again, first: ["2"], read_back: "2", correction: ["no two and a half"], meant: "2.5"}
+- {language: en, kind: number, way: regroup, first: ["1500"], read_back: "1500", correction: ["no fifteen"], meant: "15"}
+- {language: en, kind: number, way: regroup, first: ["19"], read_back: "19", correction: ["no nineteen hundred"], meant: "1900"}
+- {language: en, kind: number, way: position, first: ["5000"], read_back: "5000", correction: ["one zero too many"], meant: "500"}
+- {language: en, kind: amount, way: again, first: ["$15"], read_back: "$15", correction: ["fifty five zero"], meant: "50"}
+- {language: en, kind: amount, way: contrast, first: ["$15.50"], read_back: "$15.50", correction: ["fifteen cents not fifty"], meant: "15.15"}
+- {language: en, kind: amount, way: contrast, first: ["$60.25"], read_back: "$60.25", correction: ["sixteen dollars not sixty"], meant: "16.25"}
+- {language: en, kind: amount, way: regroup, first: ["$999"], read_back: "$999", correction: ["no nine ninety nine nine dollars ninety nine"], meant: "9.99"}
+- {language: en, kind: amount, way: part, first: ["£30"], read_back: "£30", correction: ["and fifty pence"], meant: "30.5"}
+- {language: en, kind: amount, way: again, first: ["$100"], read_back: "$100", correction: ["no a thousand dollars"], meant: "1000"}
+- {language: en, kind: amount, way: again, first: ["$40"], read_back: "$40", correction: ["no four hundred bucks"], meant: "400"}
+- {language: en, kind: amount, way: position, first: ["$245"], read_back: "$245", correction: ["the first digit is a three"], meant: "345"}
+- {language: en, kind: amount, way: contrast, first: ["$1300"], read_back: "$1300", correction: ["thirty hundred no sorry three thousand"], meant: "3000"}
+- {language: en, kind: date, way: part, first: ["march 3, 1990"], read_back: "March 3, 1990", correction: ["the day is the twenty third"], meant: "1990-03-23"}
+- {language: en, kind: date, way: part, first: ["march 3, 1990"], read_back: "March 3, 1990", correction: ["no the month is may"], meant: "1990-05-03"}
+- {language: en, kind: date, way: part, first: ["march 3, 1990"], read_back: "March 3, 1990", correction: ["no ninety one"], meant: "1991-03-03"}
+- {language: en, kind: date, way: part, first: ["march 3, 1990"], read_back: "March 3, 1990", correction: ["no the fifth"], meant: "1990-03-05"}
+- {language: en, kind: date, way: contrast, first: ["march 3, 1990"], read_back: "March 3, 1990", correction: ["nineteen nineteen not nineteen ninety"], meant: "1919-03-03"}
+- {language: en, kind: date, way: contrast, first: ["march 3, 1950"], read_back: "March 3, 1950", correction: ["fifteen not fifty"], meant: "1915-03-03"}
+- {language: en, kind: date, way: contrast, first: ["march 4, 1990"], read_back: "March 4, 1990", correction: ["no it's april third not march fourth"], meant: "1990-04-03"}
+- {language: en, kind: date, way: position, first: ["march 4, 1990"], read_back: "March 4, 1990", correction: ["you've got the day and the month the wrong way round"], meant: "1990-04-03"}
+- {language: en, kind: date, way: position, first: ["march 4, 1992"], read_back: "March 4, 1992", correction: ["the last digit of the year is a three"], meant: "1993-03-04"}
+- {language: en, kind: date, way: regroup, first: ["march 4, 1992"], read_back: "March 4, 1992", correction: ["no oh three fourteen ninety two"], meant: "1992-03-14"}
+- {language: en, kind: date, way: spell, first: ["march 30, 1992"], read_back: "March 30, 1992", correction: ["thirteenth one three"], meant: "1992-03-13"}
+- {language: en, kind: date, way: part, first: ["march 4, 2012"], read_back: "March 4, 2012", correction: ["right day but it's twenty twenty"], meant: "2020-03-04"}
+- {language: en, kind: date, way: spell, first: ["june 4, 1992"], read_back: "June 4, 1992", correction: ["july j u l y"], meant: "1992-07-04"}
+- {language: en, kind: time, way: part, first: ["3:15 pm"], read_back: "3:15 PM", correction: ["no fifty"], meant: "15:50"}
+- {language: en, kind: time, way: part, first: ["3:15 pm"], read_back: "3:15 PM", correction: ["no half past"], meant: "15:30"}
+- {language: en, kind: time, way: contrast, first: ["3:15 pm"], read_back: "3:15 PM", correction: ["four not three"], meant: "16:15"}
+- {language: en, kind: time, way: contrast, first: ["3:15 pm"], read_back: "3:15 PM", correction: ["quarter to not quarter past"], meant: "14:45"}
+- {language: en, kind: time, way: contrast, first: ["8:00 pm"], read_back: "8:00 PM", correction: ["in the morning not the evening"], meant: "08:00"}
+- {language: en, kind: time, way: again, first: ["8:00 pm"], read_back: "8:00 PM", correction: ["no eight thirty"], meant: "20:30"}
+- {language: en, kind: time, way: again, first: ["2:00 pm"], read_back: "2:00 PM", correction: ["no noon"], meant: "12:00"}
+- {language: en, kind: time, way: regroup, first: ["7:50 am"], read_back: "7:50 AM", correction: ["no seven oh five"], meant: "07:05"}
+- {language: en, kind: time, way: part, first: ["7:50 am"], read_back: "7:50 AM", correction: ["the minutes are fifteen"], meant: "07:15"}
+- {language: en, kind: time, way: part, first: ["7:50 am"], read_back: "7:50 AM", correction: ["the hour is eleven"], meant: "11:50"}
+- {language: en, kind: time, way: spell, first: ["7:50 am"], read_back: "7:50 AM", correction: ["seven one five"], meant: "07:15"}
+- {language: en, kind: phone, way: position, first: ["2025550185"], read_back: "2025550185", correction: ["the fourth digit is a six"], meant: "2026550185"}
+- {language: en, kind: phone, way: position, first: ["2025550185"], read_back: "2025550185", correction: ["the last four are zero one nine five"], meant: "2025550195"}
+- {language: en, kind: phone, way: position, first: ["2025550185"], read_back: "2025550185", correction: ["it starts with three oh two"], meant: "3025550185"}
+- {language: en, kind: phone, way: position, first: ["2025550185"], read_back: "2025550185", correction: ["the middle part is five five six"], meant: "2025560185"}
+- {language: en, kind: phone, way: contrast, first: ["2025550185"], read_back: "2025550185", correction: ["nine five not eight five"], meant: "2025550195"}
+- {language: en, kind: phone, way: position, first: ["202550185"], read_back: "202550185", correction: ["it's three fives not two"], meant: "2025550185"}
+- {language: en, kind: phone, way: position, first: ["20255501855"], read_back: "20255501855", correction: ["there's an extra five at the end"], meant: "2025550185"}
+- {language: en, kind: phone, way: part, first: ["2025550185"], read_back: "2025550185", correction: ["no oh one eight nine"], meant: "2025550189"}
+- {language: en, kind: email, way: spell, first: ["jon.smith@example.com"], read_back: "jon.smith@example.com", correction: ["john with an h"], meant: "john.smith@example.com"}
+- {language: en, kind: email, way: spell, first: ["jon.smith@example.com"], read_back: "jon.smith@example.com", correction: ["it's j o h n"], meant: "john.smith@example.com"}
+- {language: en, kind: email, way: part, first: ["jon.smith@example.com"], read_back: "jon.smith@example.com", correction: ["no it's at sample dot com"], meant: "jon.smith@sample.com"}
+- {language: en, kind: email, way: part, first: ["jon.smith@example.com"], read_back: "jon.smith@example.com", correction: ["the domain is example dot net"], meant: "jon.smith@example.net"}
+- {language: en, kind: email, way: part, first: ["jon.smith@example.com"], read_back: "jon.smith@example.com", correction: ["it ends in dot org"], meant: "jon.smith@example.org"}
+- {language: en, kind: email, way: contrast, first: ["jon.smith@example.com"], read_back: "jon.smith@example.com", correction: ["there's no dot between jon and smith"], meant: "jonsmith@example.com"}
+- {language: en, kind: email, way: contrast, first: ["jonsmith@example.com"], read_back: "jonsmith@example.com", correction: ["there's a dot between jon and smith"], meant: "jon.smith@example.com"}
+- {language: en, kind: email, way: contrast, first: ["jon.smith@example.com"], read_back: "jon.smith@example.com", correction: ["smyth not smith"], meant: "jon.smyth@example.com"}
+- {language: en, kind: email, way: position, first: ["jon.smith@example.com"], read_back: "jon.smith@example.com", correction: ["you missed a seven before the at"], meant: "jon.smith7@example.com"}
+- {language: en, kind: email, way: contrast, first: ["ana@example.com"], read_back: "ana@example.com", correction: ["anna with two n's"], meant: "anna@example.com"}
+- {language: en, kind: email, way: contrast, first: ["kim40@example.com"], read_back: "kim40@example.com", correction: ["fourteen not forty"], meant: "kim14@example.com"}
+- {language: en, kind: email, way: part, first: ["kim.lee@example.com"], read_back: "kim.lee@example.com", correction: ["after the at it's sample dot org"], meant: "kim.lee@sample.org"}
+- {language: en, kind: text, way: part, first: ["12 mill street"], read_back: "12 Mill Street", correction: ["it's mill road"], meant: "12 Mill Road"}
+- {language: en, kind: text, way: contrast, first: ["12 mill street"], read_back: "12 Mill Street", correction: ["avenue not street"], meant: "12 Mill Avenue"}
+- {language: en, kind: text, way: part, first: ["12 mill street"], read_back: "12 Mill Street", correction: ["the number is twenty"], meant: "20 Mill Street"}
+- {language: en, kind: text, way: part, first: ["12 mill street"], read_back: "12 Mill Street", correction: ["no number twenty"], meant: "20 Mill Street"}
+- {language: en, kind: text, way: position, first: ["12 mill street"], read_back: "12 Mill Street", correction: ["it starts with an h hill"], meant: "12 Hill Street"}
+- {language: en, kind: text, way: spell, first: ["12 mill street"], read_back: "12 Mill Street", correction: ["no h i l l"], meant: "12 Hill Street"}
+- {language: en, kind: text, way: position, first: ["12 mill street"], read_back: "12 Mill Street", correction: ["the last word is lane"], meant: "12 Mill Lane"}
+- {language: en, kind: text, way: again, first: ["broken screen"], read_back: "broken screen", correction: ["no frozen screen"], meant: "frozen screen"}
+- {language: en, kind: text, way: regroup, first: ["4 2 elm road"], read_back: "4 2 Elm Road", correction: ["no forty two elm road"], meant: "42 Elm Road"}
+- {language: de, kind: name, way: contrast, first: ["schmitt"], read_back: "Schmitt", correction: ["mit d t am ende"], meant: "Schmidt"}
+- {language: de, kind: name, way: contrast, first: ["meyer"], read_back: "Meyer", correction: ["mit i statt y"], meant: "Meier"}
+- {language: de, kind: name, way: contrast, first: ["herman"], read_back: "Herman", correction: ["mit zwei n"], meant: "Hermann"}
+- {language: de, kind: name, way: contrast, first: ["herman"], read_back: "Herman", correction: ["mit doppel n hinten"], meant: "Hermann"}
+- {language: de, kind: name, way: contrast, first: ["thomas roth"], read_back: "Thomas Roth", correction: ["roth ohne h"], meant: "Thomas Rot"}
+- {language: de, kind: name, way: contrast, first: ["muller"], read_back: "Muller", correction: ["mit ü"], meant: "Müller"}
+- {language: de, kind: name, way: spell, first: ["becker"], read_back: "Becker", correction: ["b wie berta a wie anton c k e r"], meant: "Backer"}
+- {language: de, kind: name, way: position, first: ["karl weber"], read_back: "Karl Weber", correction: ["der vorname fängt mit c an"], meant: "Carl Weber"}
+- {language: de, kind: name, way: position, first: ["lange"], read_back: "Lange", correction: ["der letzte buchstabe ist ein o"], meant: "Lango"}
+- {language: de, kind: name, way: part, first: ["anna berg"], read_back: "Anna Berg", correction: ["nein hanna"], meant: "Hanna Berg"}
+- {language: de, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["die zweite ziffer ist eine fünf"], meant: "AB1534"}
+- {language: de, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["da fehlt eine null am ende"], meant: "AB12340"}
+- {language: de, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["nach der zwei kommt eine acht"], meant: "AB1284"}
+- {language: de, kind: code, way: contrast, first: ["ab1234"], read_back: "AB1234", correction: ["p wie paula und nicht b"], meant: "AP1234"}
+- {language: de, kind: code, way: part, first: ["ab1234"], read_back: "AB1234", correction: ["hinten vierunddreißig ist falsch dreiundvierzig"], meant: "AB1243"}
+- {language: de, kind: number, way: position, first: ["350"], read_back: "350", correction: ["vorne eine zwei"], meant: "250"}
+- {language: de, kind: number, way: again, first: ["13"], read_back: "13", correction: ["nein dreißig"], meant: "30"}
+- {language: de, kind: number, way: regroup, first: ["25"], read_back: "25", correction: ["nein zwei komma fünf"], meant: "2.5"}
+- {language: de, kind: amount, way: contrast, first: ["60 €"], read_back: "60 €", correction: ["sechzehn nicht sechzig"], meant: "16"}
+- {language: de, kind: amount, way: position, first: ["100 €"], read_back: "100 €", correction: ["da fehlt eine null"], meant: "1000"}
+- {language: de, kind: amount, way: again, first: ["100 €"], read_back: "100 €", correction: ["nein zweihundertfünfzig euro"], meant: "250"}
+- {language: de, kind: date, way: part, first: ["3. mai 1980"], read_back: "3. Mai 1980", correction: ["nein im märz"], meant: "1980-03-03"}
+- {language: de, kind: date, way: part, first: ["3. mai 1980"], read_back: "3. Mai 1980", correction: ["das jahr ist einundachtzig"], meant: "1981-05-03"}
+- {language: de, kind: date, way: contrast, first: ["3. mai 1980"], read_back: "3. Mai 1980", correction: ["nicht der dritte sondern der dreizehnte"], meant: "1980-05-13"}
+- {language: de, kind: date, way: regroup, first: ["3. mai 1980"], read_back: "3. Mai 1980", correction: ["dritter sechster achtzig"], meant: "1980-06-03"}
+- {language: de, kind: time, way: part, first: ["8:00 uhr"], read_back: "8:00 Uhr", correction: ["nein abends"], meant: "20:00"}
+- {language: de, kind: time, way: again, first: ["8:00 uhr"], read_back: "8:00 Uhr", correction: ["nein viertel nach acht"], meant: "08:15"}
+- {language: de, kind: time, way: contrast, first: ["14:00 uhr"], read_back: "14:00 Uhr", correction: ["nicht vierzehn sondern fünfzehn uhr"], meant: "15:00"}
+- {language: de, kind: time, way: again, first: ["14:00 uhr"], read_back: "14:00 Uhr", correction: ["nein viertel vor drei nachmittags"], meant: "14:45"}
+- {language: de, kind: phone, way: part, first: ["03023125483"], read_back: "03023125483", correction: ["die vorwahl ist null vier null"], meant: "04023125483"}
+- {language: de, kind: phone, way: contrast, first: ["03023125483"], read_back: "03023125483", correction: ["achtunddreißig nicht dreiundachtzig"], meant: "03023125438"}
+- {language: de, kind: email, way: part, first: ["jan@example.com"], read_back: "jan@example.com", correction: ["punkt org am ende"], meant: "jan@example.org"}
+- {language: de, kind: email, way: contrast, first: ["jan.meier@example.com"], read_back: "jan.meier@example.com", correction: ["meier mit y"], meant: "jan.meyer@example.com"}
+- {language: de, kind: text, way: contrast, first: ["hauptstraße 14"], read_back: "Hauptstraße 14", correction: ["vierzig nicht vierzehn"], meant: "Hauptstraße 40"}
+- {language: de, kind: text, way: part, first: ["hauptstraße 14"], read_back: "Hauptstraße 14", correction: ["die hausnummer ist vierzig"], meant: "Hauptstraße 40"}
+- {language: es, kind: name, way: contrast, first: ["ester"], read_back: "Ester", correction: ["con hache después de la te"], meant: "Esther"}
+- {language: es, kind: name, way: contrast, first: ["helena ruiz"], read_back: "Helena Ruiz", correction: ["elena sin hache"], meant: "Elena Ruiz"}
+- {language: es, kind: name, way: contrast, first: ["gonzales"], read_back: "Gonzales", correction: ["con zeta al final"], meant: "Gonzalez"}
+- {language: es, kind: name, way: contrast, first: ["ribera"], read_back: "Ribera", correction: ["con uve no con be"], meant: "Rivera"}
+- {language: es, kind: name, way: contrast, first: ["vila"], read_back: "Vila", correction: ["con dos eles"], meant: "Villa"}
+- {language: es, kind: name, way: spell, first: ["mora"], read_back: "Mora", correction: ["eme o ere o"], meant: "Moro"}
+- {language: es, kind: name, way: spell, first: ["ana soto"], read_back: "Ana Soto", correction: ["ese de sevilla o de oviedo ele de lugo a de alicante"], meant: "Ana Sola"}
+- {language: es, kind: name, way: part, first: ["mario gil"], read_back: "Mario Gil", correction: ["el nombre es maría"], meant: "María Gil"}
+- {language: es, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["la segunda letra es una pe"], meant: "AP1234"}
+- {language: es, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["falta un cero al final"], meant: "AB12340"}
+- {language: es, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["termina en cinco"], meant: "AB1235"}
+- {language: es, kind: code, way: contrast, first: ["ab1234"], read_back: "AB1234", correction: ["no es be es de de dedo"], meant: "AD1234"}
+- {language: es, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["el tercer número es un ocho"], meant: "AB1284"}
+- {language: es, kind: number, way: position, first: ["350"], read_back: "350", correction: ["empieza por dos"], meant: "250"}
+- {language: es, kind: number, way: regroup, first: ["25"], read_back: "25", correction: ["no dos coma cinco"], meant: "2.5"}
+- {language: es, kind: amount, way: contrast, first: ["60 €"], read_back: "60 €", correction: ["sesenta no setenta"], meant: "70"}
+- {language: es, kind: amount, way: position, first: ["100 €"], read_back: "100 €", correction: ["falta un cero"], meant: "1000"}
+- {language: es, kind: date, way: part, first: ["3 de mayo de 1980"], read_back: "3 de mayo de 1980", correction: ["no de marzo"], meant: "1980-03-03"}
+- {language: es, kind: date, way: part, first: ["3 de mayo de 1980"], read_back: "3 de mayo de 1980", correction: ["el día es el trece"], meant: "1980-05-13"}
+- {language: es, kind: date, way: position, first: ["3 de mayo de 1980"], read_back: "3 de mayo de 1980", correction: ["el año termina en dos"], meant: "1982-05-03"}
+- {language: es, kind: time, way: part, first: ["8:00"], read_back: "8:00", correction: ["no y media"], meant: "08:30"}
+- {language: es, kind: time, way: contrast, first: ["14:00"], read_back: "14:00", correction: ["a las tres no a las dos"], meant: "15:00"}
+- {language: es, kind: phone, way: position, first: ["555010263"], read_back: "555010263", correction: ["el primer dígito es un seis"], meant: "655010263"}
+- {language: es, kind: email, way: part, first: ["ana@example.com"], read_back: "ana@example.com", correction: ["es punto org"], meant: "ana@example.org"}
+- {language: es, kind: email, way: contrast, first: ["ana.gil@example.com"], read_back: "ana.gil@example.com", correction: ["todo junto sin punto"], meant: "anagil@example.com"}
+- {language: es, kind: text, way: part, first: ["calle luna 6"], read_back: "Calle Luna 6", correction: ["el número es el siete"], meant: "Calle Luna 7"}
+- {language: fr, kind: name, way: contrast, first: ["dupond"], read_back: "Dupond", correction: ["avec un t"], meant: "Dupont"}
+- {language: fr, kind: name, way: contrast, first: ["michel roy"], read_back: "Michel Roy", correction: ["michelle avec deux l e"], meant: "Michelle Roy"}
+- {language: fr, kind: name, way: contrast, first: ["martins"], read_back: "Martins", correction: ["sans s à la fin"], meant: "Martin"}
+- {language: fr, kind: name, way: contrast, first: ["galois"], read_back: "Galois", correction: ["avec deux l"], meant: "Gallois"}
+- {language: fr, kind: name, way: contrast, first: ["mallet"], read_back: "Mallet", correction: ["un seul l"], meant: "Malet"}
+- {language: fr, kind: name, way: spell, first: ["morel"], read_back: "Morel", correction: ["b comme bernard o r e l"], meant: "Borel"}
+- {language: fr, kind: name, way: part, first: ["jean petit"], read_back: "Jean Petit", correction: ["le prénom c'est jeanne"], meant: "Jeanne Petit"}
+- {language: fr, kind: name, way: position, first: ["leroy"], read_back: "Leroy", correction: ["la dernière lettre est un i"], meant: "Leroi"}
+- {language: fr, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["le deuxième chiffre est un sept"], meant: "AB1734"}
+- {language: fr, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["il manque un zéro à la fin"], meant: "AB12340"}
+- {language: fr, kind: code, way: contrast, first: ["ab1234"], read_back: "AB1234", correction: ["c'est un p pas un b"], meant: "AP1234"}
+- {language: fr, kind: code, way: position, first: ["ab1234"], read_back: "AB1234", correction: ["les deux derniers chiffres c'est quarante-trois"], meant: "AB1243"}
+- {language: fr, kind: number, way: regroup, first: ["424"], read_back: "424", correction: ["non quatre-vingt-quatre"], meant: "84"}
+- {language: fr, kind: number, way: position, first: ["350"], read_back: "350", correction: ["ça commence par un deux"], meant: "250"}
+- {language: fr, kind: amount, way: contrast, first: ["60 €"], read_back: "60 €", correction: ["pas soixante soixante-dix"], meant: "70"}
+- {language: fr, kind: amount, way: regroup, first: ["350 €"], read_back: "350 €", correction: ["non trois euros cinquante"], meant: "3.5"}
+- {language: fr, kind: date, way: part, first: ["3 mai 1980"], read_back: "3 mai 1980", correction: ["non en quatre-vingt-un"], meant: "1981-05-03"}
+- {language: fr, kind: date, way: part, first: ["3 mai 1980"], read_back: "3 mai 1980", correction: ["le mois c'est mars"], meant: "1980-03-03"}
+- {language: fr, kind: date, way: again, first: ["3 mai 1980"], read_back: "3 mai 1980", correction: ["non le premier mai"], meant: "1980-05-01"}
+- {language: fr, kind: time, way: part, first: ["8 h"], read_back: "8 h", correction: ["non du soir"], meant: "20:00"}
+- {language: fr, kind: time, way: again, first: ["8 h"], read_back: "8 h", correction: ["non huit heures et demie"], meant: "08:30"}
+- {language: fr, kind: time, way: contrast, first: ["16 h"], read_back: "16 h", correction: ["treize heures pas seize heures"], meant: "13:00"}
+- {language: fr, kind: phone, way: position, first: ["0639984126"], read_back: "0639984126", correction: ["ça commence par zéro sept"], meant: "0739984126"}
+- {language: fr, kind: email, way: part, first: ["luc@example.com"], read_back: "luc@example.com", correction: ["c'est point org à la fin"], meant: "luc@example.org"}
+- {language: fr, kind: email, way: contrast, first: ["luc.martin@example.com"], read_back: "luc.martin@example.com", correction: ["sans point entre luc et martin"], meant: "lucmartin@example.com"}
+- {language: fr, kind: text, way: contrast, first: ["6 rue haute"], read_back: "6 rue Haute", correction: ["dix pas six"], meant: "10 rue Haute"}
+- {language: pl, kind: name, way: spell, first: ["nowak"], read_back: "Nowak", correction: ["nie n o w i k"], meant: "Nowik"}
+- {language: pl, kind: name, way: spell, first: ["anna bąk"], read_back: "Anna Bąk", correction: ["pe jak paweł ą ka"], meant: "Anna Pąk"}
+- {language: pl, kind: name, way: part, first: ["jan kowalski"], read_back: "Jan Kowalski", correction: ["nazwisko to kowalewski"], meant: "Jan Kowalewski"}
+- {language: pl, kind: code, way: position, first: ["00950"], read_back: "00950", correction: ["ostatnia cyfra to jeden"], meant: "00951"}
+- {language: pl, kind: date, way: part, first: ["3 maja 1980"], read_back: "3 maja 1980", correction: ["nie marca"], meant: "1980-03-03"}
+- {language: pl, kind: date, way: again, first: ["3 maja 1980"], read_back: "3 maja 1980", correction: ["trzynastego maja tysiąc dziewięćset osiemdziesiątego roku"], meant: "1980-05-13"}
+- {language: pl, kind: number, way: contrast, first: ["15"], read_back: "15", correction: ["nie piętnaście tylko pięćdziesiąt"], meant: "50"}
