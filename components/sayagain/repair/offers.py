@@ -57,12 +57,7 @@ class Offers:
             )
 
         if field.is_closed and field.privacy is Privacy.OPEN:
-            directory = (
-                _own_directory(kind, own_values) if own_values else self.directory(field, kind)
-            )
-            chances = self._of_listed(
-                belief, kind, evidence, directory, is_ruled_out, not own_values
-            )
+            chances = self._of_listed(belief, kind, evidence, is_ruled_out, own_values)
         else:
             chances = weigh(kind, self._usable(belief, kind, evidence), is_ruled_out)
         ranked = sorted(chances, key=chances.__getitem__, reverse=True)[: 2 * MOST_OFFERS]
@@ -97,37 +92,32 @@ class Offers:
         belief: Belief,
         kind: Kind,
         evidence: list[Evidence],
-        directory: Directory,
         is_ruled_out: Callable[[str], bool],
-        is_indexed: bool,
+        own_values: tuple[str, ...],
     ) -> Weighted:
         """Words are matched by sound. What is spelled or has a form is weighed by its kind."""
-        newest, by_sound = belief.attempts[-1], {}
-        if kind.takes_any_words and is_indexed:
-            ranked = self._rank_known(newest.turns, belief.field.name)
-            by_sound = _without(
-                ranked,
-                lambda value: (
-                    is_ruled_out(value)
-                    or _is_anothers(value, belief)
-                    or belief.was_rejected(belief.field.values[value])
-                ),
-            )
-        edited = is_edit(kind, evidence[0])
-        spelled = any(kind.is_spelled_out(edit.new) for edit, _ in evidence[0].edits[:1])
-        if (
-            kind.takes_any_words
-            and is_indexed
-            and not (edited or spelled or (belief.field.is_stated and kind.name == "name"))
-        ):
-            return by_sound
+        by_sound: Weighted = {}
+        if kind.takes_any_words and not own_values:
+            by_sound = self._by_sound(belief, is_ruled_out)
+            is_spelled = any(kind.has_the_form(edit.new) for edit, _ in evidence[0].edits[:1])
+            is_a_name = belief.field.is_stated and kind.name == "name"
+            if not (is_spelled or is_a_name or is_edit(kind, evidence[0])):
+                return by_sound
+            kind = kind_of("name", belief.language) if is_spelled else kind
+        directory = (
+            _own_directory(kind, own_values) if own_values else self.directory(belief.field, kind)
+        )
         weighed = weigh(kind, evidence, is_ruled_out, directory, by_sound)
         by_kind = {directory.values[value]: chance for value, chance in weighed.items()}
-        return (
-            by_kind
-            if max(by_kind.values(), default=0) >= max(by_sound.values(), default=0) / 2
-            else by_sound
-        )
+        sounds_surer = max(by_sound.values(), default=0) > 2 * max(by_kind.values(), default=0)
+        return by_sound if sounds_surer else by_kind
+
+    def _by_sound(self, belief: Belief, is_ruled_out: Callable[[str], bool]) -> Weighted:
+        def is_excluded(value: str) -> bool:
+            was_rejected = belief.was_rejected(belief.field.values[value])
+            return was_rejected or is_ruled_out(value) or _is_anothers(value, belief)
+
+        return _without(self._rank_known(belief.attempts[-1].turns, belief.field.name), is_excluded)
 
     def _usable(self, belief: Belief, kind: Kind, evidence: list[Evidence]) -> list[Evidence]:
         """Where any words could be a value, only an extractor can tell which are this slot's."""

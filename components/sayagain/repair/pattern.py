@@ -3,8 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any
 
@@ -36,9 +35,9 @@ class Pattern:
             raise InputError(f"the pattern is longer than {MAX_PATTERN_CHARACTERS} characters")
         if _LONG_REPEAT.search(expression):
             raise InputError("the pattern is too large")
-        with _bounded():
-            self._machine = _compiled(expression)
-            self._determinise()
+        # In a thread of its own, so that the watch on its time displaces nobody's profiler.
+        with ThreadPoolExecutor(1, initializer=_limit_time) as builder:
+            builder.submit(self._build, expression).result()
         if not self.accepting.any():
             raise InputError("the pattern matches nothing made of letters and digits")
 
@@ -65,6 +64,13 @@ class Pattern:
         for symbol in symbols:
             texts = self._with_separators(self._after(texts, symbol))
         return min((texts[state] for state in texts if state in self._machine.finals), key=len)
+
+    def _build(self, expression: str) -> None:
+        try:
+            self._machine = _compiled(expression)
+            self._determinise()
+        finally:
+            sys.setprofile(None)
 
     def _determinise(self) -> None:
         first = frozenset(self._with_separators({self._machine.initial: ""}))
@@ -122,17 +128,12 @@ def _compiled(expression: str) -> Any:
         raise InputError(f"the pattern cannot be made into an automaton: {error}") from None
 
 
-@contextmanager
-def _bounded() -> Iterator[None]:
+def _limit_time() -> None:
     """Stops this thread's work once it has had its share of the processor."""
-    deadline, earlier = time.thread_time() + _MOST_SECONDS, sys.getprofile()
+    deadline = time.thread_time() + _MOST_SECONDS
 
     def check(*_: object) -> None:
         if time.thread_time() > deadline:
             raise InputError("the pattern is too large")
 
     sys.setprofile(check)
-    try:
-        yield
-    finally:
-        sys.setprofile(earlier)

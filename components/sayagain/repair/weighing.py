@@ -138,6 +138,10 @@ def shortlist(
     return list(dict.fromkeys([*filter(None, listed), *directory.near(queries)]))
 
 
+def model_name(kind: Kind, is_listed: bool) -> str:
+    return f"{kind.model} listed" if is_listed else kind.model
+
+
 def model_rows(kind: Kind, attempts: Sequence[Versions], candidates: Sequence[str]) -> Table:
     """A row for each candidate, and a last one for "none of these"."""
     features = kind.features(attempts, candidates)
@@ -152,7 +156,10 @@ def _probabilities(
 ) -> Weighted:
     if not candidates:
         return {}
-    weights = fitted().weights[f"{kind.model} listed" if directory else kind.model]
+    # Free text was fitted without a list only.
+    weights = (
+        fitted().weights.get(model_name(kind, bool(directory))) or fitted().weights[kind.model]
+    )
     scores = model_rows(kind, attempts, candidates) @ weights
     if directory:  # A chance likeness is the likelier, the longer the list is.
         scores[-1] += math.log(len(directory.values) / _FITTED_LIST) / 2

@@ -41,8 +41,8 @@ class Text(Kind):
                 results[result] = results.get(result, 0.0) + weight * fit
         return results
 
-    def is_spelled_out(self, text: str) -> bool:
-        return is_spelled(text, self.language)
+    def has_the_form(self, text: str) -> bool:
+        return is_spelled(text, self.language) and not any(map(str.isdecimal, text))
 
     def _with_figures(self, edit: Edit) -> Edit:
         """Numbers are written as in the value that they go into: "14 Park Road"."""
