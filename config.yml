@@ -18,6 +18,9 @@ pipeline:
   - name: FallbackClassifier
     threshold: 0.5
   - name: sayagain.rasa.RepetitionDetector
+    # Optional. Without it, the slot's name shows that it holds a code, but not which form.
+    slots:
+      booking_code: {kind: code, pattern: "[A-Z]{2}[0-9]{4}"}
 
 policies:
   - name: RulePolicy

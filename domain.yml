@@ -4,6 +4,7 @@ intents:
   - greet
   - goodbye
   - find_bus
+  - my_booking
   - inform
   - affirm
   - deny
@@ -39,6 +40,52 @@ slots:
     mappings:
       - type: from_entity
         entity: time
+  surname:
+    type: text
+    influence_conversation: false
+    mappings:
+      - type: from_text
+        not_intent: agent
+        conditions:
+          - active_loop: booking_form
+            requested_slot: surname
+  booking_code:
+    type: text
+    influence_conversation: false
+    mappings:
+      - type: from_text
+        not_intent: agent
+        conditions:
+          - active_loop: booking_form
+            requested_slot: booking_code
+  surname_ok:
+    type: bool
+    influence_conversation: false
+    mappings:
+      - type: from_intent
+        intent: affirm
+        value: true
+        conditions: &checking_surname
+          - active_loop: booking_form
+            requested_slot: surname_ok
+      - type: from_intent
+        intent: deny
+        value: false
+        conditions: *checking_surname
+  booking_code_ok:
+    type: bool
+    influence_conversation: false
+    mappings:
+      - type: from_intent
+        intent: affirm
+        value: true
+        conditions: &checking_booking_code
+          - active_loop: booking_form
+            requested_slot: booking_code_ok
+      - type: from_intent
+        intent: deny
+        value: false
+        conditions: *checking_booking_code
 
   # Optional, as is a float slot `repetition_probability`. sayagain keeps them up to date.
   repetition_zone:
@@ -58,10 +105,14 @@ forms:
   bus_form:
     ignored_intents: [repetition]
     required_slots: [origin, destination, time]
+  booking_form:
+    ignored_intents: [repetition]
+    required_slots: [surname, surname_ok, booking_code, booking_code_ok]
 
 actions:
   - action_handover
   - action_offer_choices
+  - validate_booking_form
 
 responses:
   utter_greet:
@@ -80,6 +131,18 @@ responses:
     - text: Leaving at {time}, is that right?
   utter_departures:
     - text: The number 28 leaves {origin} for {destination} at {time}.
+  utter_ask_surname:
+    - text: Your surname?
+  utter_ask_surname_ok:
+    - text: "{surname}, is that right?"
+  utter_ask_booking_code:
+    - text: And your booking code?
+  utter_no_such_code:
+    - text: A booking code has two letters and four digits.
+  utter_ask_booking_code_ok:
+    - text: "{booking_code}, is that right?"
+  utter_booking:
+    - text: Booking {booking_code} for {surname} is confirmed.
   utter_fare:
     - text: A single is two dollars.
   utter_fare_again:
@@ -103,6 +166,14 @@ responses:
     - text: I am having trouble hearing that. Could you spell it, or say it in other words?
   utter_repair_too_late:
     - text: Sorry, that has already gone through, and I cannot change it on this call.
+  utter_repair_choose:
+    - text: Sorry. Was that {repair_value}, or {repair_old_value}?
+  utter_repair_spell:
+    - text: Sorry, I keep getting that wrong. Could you spell it?
+  utter_repair_digits:
+    - text: Sorry, I keep getting that wrong. Please say it a few digits at a time.
+  utter_repair_go_on:
+    - text: Yes, go on.
 
 session_config:
   session_expiration_time: 60

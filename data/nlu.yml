@@ -40,6 +40,17 @@ nlu:
       - I want to travel
       - bus
 
+  - intent: my_booking
+    examples: |
+      - check my booking
+      - my booking
+      - I have a booking
+      - is my booking confirmed
+      - look up my reservation
+      - about my reservation
+      - I booked a seat
+      - can you check a booking for me
+
   - intent: inform
     examples: |
       - [Airport](place)

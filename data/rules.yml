@@ -57,6 +57,22 @@ rules:
             entities: [time]
       - action: utter_confirm_time
 
+  - rule: Ask for the booking
+    steps:
+      - intent: my_booking
+      - action: booking_form
+      - active_loop: booking_form
+
+  - rule: Confirm the booking
+    condition:
+      - active_loop: booking_form
+    steps:
+      - action: booking_form
+      - active_loop: null
+      - slot_was_set:
+          - requested_slot: null
+      - action: utter_booking
+
   - rule: Tell the fare
     steps:
       - intent: ask_fare

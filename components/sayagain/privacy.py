@@ -24,6 +24,10 @@ _SSML = re.compile(r"<[^<>]*>")
 _AMOUNT = re.compile(r"[$£€] ?\d[\d.,]*|(?<![\d.,])\d[\d.,]{0,15} ?[$£€]")
 # A secret may be of these kinds, so they do not show that a question is about something else.
 _SECRETS_KINDS = {None, "code", "number", "text"}
+_SILENCE = Prompt()
+_TO_LETTERS = bytes([ord(c.lower()) if c.isalpha() else 32 for c in map(chr, range(128))]) * 2
+_DIGIT = re.compile(r"\d")
+_SHORTEST_COMPOUND, _LONG_WORD = 7, 12
 _DOUBLED = dict(zip("0123456789", (0, 2, 4, 6, 8, 1, 3, 5, 7, 9), strict=True))
 
 
@@ -40,12 +44,13 @@ def privacy_of(
     """The level of one caller turn, whose hypotheses are `texts`."""
     if prompt and fields.is_exempt(prompt.asks):
         return Privacy.OPEN
-    texts = list(texts)
-    levels = [privacy_asked(fields, prompt, texts, language)]
-    if prompt:
-        levels += [fields[slot].privacy for slot in prompt.values]
+    texts, prompt = list(texts), prompt or _SILENCE
+    levels = [fields[slot].privacy for slot in (prompt.asks, *prompt.values) if slot]
+    if _may_disclose([prompt.text], language):
+        levels.append(privacy_asked(fields, prompt, texts, language))
         levels += [each.privacy for each in disclosed_by_bot(fields, prompt, language)]
-    return max(levels + [each.privacy for each in disclosed(texts, language)])
+    levels += [each.privacy for each in disclosed(texts, language)]
+    return max(levels, default=Privacy.OPEN)
 
 
 def privacy_asked(
@@ -76,14 +81,9 @@ def privacy_asked(
 
 def disclosed(texts: list[str], language: str) -> list[Disclosure]:
     """What the texts give away unasked: "my PIN is 4821", or a card number."""
-    every = tokens("\n|".join(texts))
-    is_named = bool(cues(language, "privacy").within(every))
-    if not is_named and not _may_hold_card(every, language):
-        return []
     found: list[Disclosure] = []
-    for text in texts:
-        if is_named:
-            found += _named_values(spoken_words(_AMOUNT.sub(" ", text), language), language)
+    for text in texts if _may_disclose(texts, language) else ():
+        found += _named_values(spoken_words(_AMOUNT.sub(" ", text), language), language)
         found += [Disclosure(Privacy.SECRET, [card]) for card in _card_numbers(text, language)]
     return found
 
@@ -104,10 +104,10 @@ def spoken_words(text: str, language: str) -> list[str]:
     for word in tokens(_SSML.sub(" ", text).replace(":", " ")):
         if word.isdecimal():
             words.append(word if word.isascii() else "".join([str(int(each)) for each in word]))
-        elif word in known.first_words or len(parts := known.parts(word)) < 2:
+        elif len(word) < _SHORTEST_COMPOUND or word in known.first_words:
             words.append(word)
         else:
-            words += parts
+            words += known.parts(word) or [word]
     return known.as_digits(words)
 
 
@@ -170,12 +170,35 @@ def _value_before(words: list[str], language: str) -> list[str]:
     return []
 
 
-def _may_hold_card(words: list[str], language: str) -> bool:
-    """A cheap test that spares most turns the reading of their numbers."""
+def _may_disclose(texts: list[str], language: str) -> bool:
+    """A cheap test that spares nearly every turn a closer reading."""
+    text = " ".join(texts)
+    if text.isascii() and "2" not in text:
+        # Several times faster than `tokens`, which the name "2FA" needs.
+        words = text.encode().translate(_TO_LETTERS, b"'").decode().split()
+    else:
+        words = tokens(text)
+    if cues(language, "privacy").within(words):
+        return True
+    if max(map(len, texts), default=0) < _CARD_DIGITS.start:
+        return False
+    known = numerals(language)
+    has_number = not known.first_words.isdisjoint(words) or _DIGIT.search(text)
+    # A long word may be several numbers' names in one.
+    return bool(has_number or max(map(len, words), default=0) > _LONG_WORD) and any(
+        _most_digits(each, language) >= _CARD_DIGITS.start for each in texts
+    )
+
+
+def _most_digits(text: str, language: str) -> int:
     named = numerals(language).first_words
-    # A number's name is at most four digits, and a long word may be several names in one.
-    weights = [len(w) if w.isdecimal() else 4 for w in words if w in named or not w.isalpha()]
-    return sum(weights) >= _CARD_DIGITS.start or max(map(len, words), default=0) > 15
+    # A name gives at most four digits, as "thousand" and "triple" do with the word beside them.
+    return sum(
+        [
+            len(word) if word.isdecimal() else 4 * (word in named or len(word) > _LONG_WORD)
+            for word in tokens(text)
+        ]
+    )
 
 
 def _card_numbers(text: str, language: str) -> list[str]:

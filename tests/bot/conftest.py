@@ -15,7 +15,7 @@ def bus():
 
 @pytest.fixture(scope="session")
 def stock_bus():
-    return Bot(train(config=without_sayagain((EXAMPLE / "config.yml").read_text())))
+    return Bot(train(config=without_sayagain((EXAMPLE / "config.yml").read_text())), EXAMPLE)
 
 
 @pytest.fixture(scope="session")

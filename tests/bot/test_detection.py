@@ -39,8 +39,8 @@ def component(bot):
     return RepetitionDetector.loaded(bot.agent.model_id)
 
 
-def core(verdict):
-    return {key: verdict[key] for key in ("turn", "probability", "zone", "repeats", "advice")}
+def known_values(bot):
+    return component(bot).knowledge.fields.known_values()
 
 
 def wav(seconds):
@@ -111,17 +111,18 @@ async def test_observe_mode_changes_nothing_and_stock_logs_replay_the_same(stock
         assert (seen.texts, seen.slots) == (plain.texts, plain.slots)
         assert seen.parse_data["intent_ranking"] == plain.parse_data["intent_ranking"]
     assert observing.replies[5].verdict["advice"] == "confirm"
-    assert calls(await observing.events()) == calls(await stock.events())
+    (seen,), (plain,) = calls(await observing.events()), calls(await stock.events())
+    assert [(turn.nbest, turn.bot) for turn in seen] == [(turn.nbest, turn.bot) for turn in plain]
 
 
 async def test_replay_gives_the_live_verdicts_through_repairs_and_buttons(bus):
     call = Call(bus)
     await call.say(*REFUSED, AGAIN, "yes", *["/ask_fare"] * 14, "no", "nine a m", "no", "nine a m")
     (turns,) = calls(await call.events())
-    replayed = Detector(values=component(bus).values).replay(turns)
-    assert len(replayed) == len(call.replies)
+    replayed = Detector(values=component(bus).knowledge.fields).replay(turns)
+    assert {"confirm", "replace"} <= {verdict.advice for verdict in replayed}
     for verdict, reply in zip(replayed, call.replies, strict=True):
-        assert reply.verdict is None or core(reply.verdict) == core(verdict.to_dict())
+        assert verdict.to_dict().items() <= reply.verdict.items()
 
 
 async def test_an_empty_first_alternative_is_skipped(bus):
@@ -167,7 +168,9 @@ def test_a_stale_cache_changes_no_verdict():
         for _ in range(rng.choice([1, 1, 2])):
             turns.append(Turn.heard(rng.choice(["oak street", "oak tree", "no", "the harbor"])))
         *history, turn = turns
-        assert live.follow("call", turn, history, len(history)) == live.detect(turn, history)
+        assert live.follow("call", turn, history, len(history)).verdict == live.detect(
+            turn, history
+        )
 
 
 async def test_a_restart_begins_a_new_call(bus):
@@ -285,13 +288,13 @@ async def test_nothing_is_kept_of_an_answer_about_a_sensitive_slot(hotel):
 
 
 def test_known_values_come_from_tables_examples_and_synonyms(bus, hotel, diner):
-    assert "north african" in component(diner).values["food"]
-    assert {"Harbor", "Downtown", "city center"} <= set(component(bus).values["destination"])
-    assert "seven p m" in component(bus).values["time"]
-    assert "the big apple" in component(hotel).values["city"]
+    assert "north african" in known_values(diner)["food"]
+    assert {"Harbor", "Downtown", "city center"} <= set(known_values(bus)["destination"])
+    assert "seven p m" in known_values(bus)["time"]
+    assert "the big apple" in known_values(hotel)["city"]
     assert not {"repetition_zone", "pin", "guest"} & {
-        *component(bus).values,
-        *component(hotel).values,
+        *known_values(bus),
+        *known_values(hotel),
     }
 
 

@@ -250,8 +250,8 @@ async def test_a_fault_leaves_the_turn_to_the_other_policies(hotel, monkeypatch,
     assert "ZeroDivisionError" in caplog.text
 
 
-@pytest.mark.parametrize("caller", CALLERS, ids=["lopes", "kitaoka"])
-async def test_the_demos_callers_get_their_bus(bus, caller):
+@pytest.mark.parametrize("caller", CALLERS, ids=["lopes", "kitaoka", "spelled"])
+async def test_the_demos_callers_get_what_they_mean(bus, caller):
     call = await place_call(bus, caller)
-    assert caller.trip.items() <= call[-1][1].slots.items()
+    assert caller.values.items() <= call[-1][1].slots.items()
     assert len(call) <= 8

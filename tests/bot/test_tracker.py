@@ -4,12 +4,14 @@ import pytest
 
 from sayagain import Hypothesis, Prompt
 from sayagain.errors import InputError
+from sayagain.repair.field import Privacy
+from sayagain.tracker.blueprint import Blueprint, templates_of
 from sayagain.tracker.conventions import Conventions
-from sayagain.tracker.reader import exchanges
+from sayagain.tracker.reader import CallReader, calls_in
 
 
 def calls(events, *conventions):
-    return [[exchange.turn for exchange in call] for call in exchanges(events, *conventions)]
+    return [[each.turn for each in call] for call in calls_in(events, *conventions)]
 
 
 def user(text, intent="inform", **more):
@@ -53,8 +55,68 @@ def test_buttons_keep_their_place_and_a_clarified_message_counts_once():
 def test_a_value_is_rejected_only_if_the_bot_made_no_use_of_it():
     asked = [slot("requested_slot", "item"), user("pizza"), slot("item", "pizza")]
     dropped = [slot("item", None), bot("Which item?"), user("pizza")]
-    assert exchanges(asked + dropped)[0][0].rejected == {"item": "pizza"}
-    assert exchanges([*asked, slot("basket", ["pizza"]), *dropped])[0][0].rejected == {}
+    form = {"event": "action", "name": "order_form"}
+
+    def rejected(*also):
+        return calls([*asked, form, *also, *dropped])[0][1].conduct.rejected
+
+    assert rejected() == rejected(slot("tries", 1)) == {"item": "pizza"}
+    assert rejected(slot("basket", ["pizza"])) == {}
+
+
+def read_back(name, value, text, template=None, **others):
+    """The slots that the text reads back, just after the caller has given one."""
+    templates = templates_of({"utter_it": [{"text": template}]}) if template else {}
+    reader = CallReader(Conventions(), blueprint=Blueprint(templates=templates))
+    given = [slot(*each) for each in {name: value, **others}.items()]
+    for event in user("this"), *given, bot(text, "utter_it"):
+        reader.read(event)
+    return set(reader.asked.prompt.values)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "text"),
+    [
+        ("amount", 15, "That is $15.00 then."),
+        ("day", "2027-03-13T00:00:00.000+00:00", "On March 13, then."),
+        ("order_code", "4821", "I have 4, 8, 2, 1."),
+        ("payee_name", "Nora", "Paying Nora Whitfield."),
+        ("city", "Bath", '<speak>To <emphasis level="strong">Bath</emphasis>.</speak>'),
+        ("guests", 2, "Two guests it is."),
+        ("guests", 2, "A table for two?"),
+    ],
+)
+def test_a_read_back_is_known_as_bots_say_it(name, value, text):
+    assert read_back(name, value, text) == {name}
+
+
+def test_a_value_that_merely_appears_is_no_read_back():
+    assert read_back("guests", 2, "Breakfast is 2 euros.") == set()
+    assert (
+        read_back("city", "Paris", "Our Paris office is shut.", "Our Paris office is shut.")
+        == set()
+    )
+
+
+def test_a_template_tells_what_is_read_back():
+    template = "{guests} it is. Breakfast is 3 euros."
+    assert read_back("guests", 2, "2 it is. Breakfast is 3 euros.", template, nights=3) == {
+        "guests"
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "awaits_yes"),
+    [
+        ("Shall I send it to Mary?", True),
+        ("Say yes to pay Mary.", True),
+        ("Paying Mary. What else do you need?", False),
+        ("Mary is paid.", False),
+    ],
+)
+def test_outside_a_form_the_words_tell_whether_a_yes_is_awaited(text, awaits_yes):
+    ((_, turn),) = calls([user("Mary"), slot("payee", "Mary"), bot(text), user("no")])
+    assert turn.conduct.awaits_yes == awaits_yes
 
 
 def test_a_read_back_secret_makes_the_answer_private():
@@ -107,9 +169,9 @@ def test_a_bad_event_is_named(event, message):
     "name", ["mot_de_passe", "contraseña", "Kartennummer", "numeroDeTarjeta", "hasło", "lösenord"]
 )
 def test_a_secret_is_known_by_its_name_in_other_languages(name):
-    assert Conventions().is_sensitive(name)
+    assert Conventions().fields[name].privacy is Privacy.SECRET
 
 
 @pytest.mark.parametrize("name", ["passeport", "palabra_clave", "carte", "numero_de_telefono"])
 def test_a_name_that_is_merely_near_a_secrets_is_open(name):
-    assert not Conventions().is_sensitive(name)
+    assert Conventions().fields[name].privacy is not Privacy.SECRET

@@ -1,8 +1,13 @@
 """What users have stored must open whole in every later release."""
 
+import pytest
+
 from sayagain import Detector, Turn
 from sayagain.logs.read import read_calls
-from tests.robustness.formats import MODEL, TRACKER
+from sayagain.testing.call import play
+from sayagain.testing.files import read_scripts
+from sayagain.testing.target import Target
+from tests.robustness.formats import MODEL, RELEASED_BOT, RELEASED_RASA_MODEL, TRACKER
 
 
 def test_a_format_1_tracker_opens_whole():
@@ -28,3 +33,12 @@ def test_a_format_1_model_opens_and_detects():
     _, again, other = detector.replay([Turn.heard(text) for text in ("Denver", "Denver", "Leeds")])
     assert (again.repeats, other.repeats) == (0, None)
     assert other.values["origin"][0].value == "Leeds"
+
+
+@pytest.mark.parametrize(
+    "file", sorted(RELEASED_BOT.glob("tests/*.calls.yml")), ids=lambda f: f.name
+)
+async def test_a_bot_trained_by_the_first_release_passes_its_own_tests(file):
+    bot = Target(bot=RELEASED_BOT, model=RELEASED_RASA_MODEL).connect(file)
+    for script in read_scripts(file):
+        assert len(await play(script, file, bot)) == len(script.steps)

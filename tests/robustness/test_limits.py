@@ -27,7 +27,7 @@ from sayagain.speech.sound import Sound
 from sayagain.testing.files import read_scripts
 from sayagain.tracker import record as stored
 from sayagain.tracker.conventions import Conventions
-from sayagain.tracker.reader import CallReader, Reading
+from sayagain.tracker.reader import CallReader, NluResult
 from sayagain.vendors.hints import FORMATS, GRAMMARS
 from sayagain.vendors.results import hypotheses
 from tests.channels.live import TOKEN, clip, new_call, rasa
@@ -143,7 +143,7 @@ def aligned_phones(_):
 def stored_bytes(_):
     reader = CallReader(Conventions())
     reader.read({"event": "bot", "text": "語" * 1_000_000})
-    record = reader.record(Reading("語", None, []), {"nbest": ["語" * 10_000] * 500})
+    record = reader.record_of(NluResult("語"), {"nbest": ["語" * 10_000] * 500})
     stored.shrink(record, MAX_STORED_BYTES)
     assert len(json.dumps(stored.dump(record))) <= 8_000
 

@@ -10,6 +10,7 @@ from sayagain.cli import main
 from sayagain.testing.bot import EXAMPLE
 
 CONVERSATIONS = EXAMPLE / "tests" / "conversations"
+TILL = EXAMPLE / "tests" / "testing" / "till" / "pay.yml"
 TO_THE_READ_BACK = """
     - heard: I need a bus
     - heard: Downtown

@@ -129,6 +129,8 @@ def test_a_trained_model_and_a_choice_of_calls(run, tmp_path):
         (["--model", EXAMPLE / "domain.yml"], "cannot load the bot"),
         (["--bot", CONVERSATIONS], "is not a Rasa bot"),
         (["--compare"], "add --mishear N"),
+        (["--compare", "--mishear", 1, "--server", "http://127.0.0.1:1"], "give a second --server"),
+        (["--server", "http://127.0.0.1:1"] * 2, "or two with --compare"),
         (["--mishear", 1, "-k", "same mistake"], "nothing to mishear"),
         (["--junit", CONVERSATIONS / "trips.calls.yml"], "would overwrite an input"),
     ],

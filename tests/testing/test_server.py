@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from sayagain.testing.bot import EXAMPLE
-from tests.bot.servers import free_port
+from sayagain.testing.bot import EXAMPLE, train, without_sayagain
+from tests.bot.servers import free_port, rasa_server
 from tests.channels.live import TOKEN, rasa
 from tests.testing.runs import CONVERSATIONS, write_call
 
@@ -45,6 +45,17 @@ def test_a_server_that_is_down_is_one_error(run):
     code, output = run(CONVERSATIONS, "--server", f"http://127.0.0.1:{free_port()}")
     assert code == 2
     assert output.count("cannot reach the server") == 1
+
+
+def test_two_servers_are_compared_as_two_bots_in_process_are(run, monkeypatch):
+    monkeypatch.setenv("SAYAGAIN_RASA_TOKEN", TOKEN)
+    options = CONVERSATIONS / "trips.calls.yml", "-k", "start to end", "--mishear", 6, "--compare"
+    model = train(config=without_sayagain((EXAMPLE / "config.yml").read_text()))
+    with rasa_server(model) as stock:
+        code, output = run(*options, "--server", rasa().url, "--server", stock.url)
+    assert code == 0
+    assert "made worse" in output
+    assert output == run(*options)[1]
 
 
 def run_pytest(folder, *options):

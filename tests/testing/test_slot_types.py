@@ -2,7 +2,7 @@ import pytest
 
 from sayagain.testing.expectations import differences
 from sayagain.testing.outcome import Outcome
-from sayagain.testing.script import Step
+from sayagain.testing.script import ScriptedTurn
 
 
 @pytest.mark.parametrize(
@@ -19,5 +19,5 @@ from sayagain.testing.script import Step
 )
 def test_expected_text_is_read_as_the_slots_own_type(held, matches, differs):
     outcome = Outcome([], [], {"x": held}, ("x",))
-    assert not differences(Step(heard="", slots={"x": matches}), outcome)
-    assert differences(Step(heard="", slots={"x": differs}), outcome)
+    assert not differences(ScriptedTurn(heard="", slots={"x": matches}), outcome)
+    assert differences(ScriptedTurn(heard="", slots={"x": differs}), outcome)

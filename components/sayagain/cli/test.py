@@ -24,8 +24,12 @@ def test(
         Option(metavar="URL", help="An action server. Default: run the bot's actions in process."),
     ] = None,
     server: Annotated[
-        str | None,
-        Option(metavar="URL", help="A running Rasa server. Its token goes in RASA_AUTH_TOKEN."),
+        list[str] | None,
+        Option(
+            metavar="URL",
+            help="A running Rasa server. Its token goes in RASA_AUTH_TOKEN. "
+            "With --compare, give a second one that runs the bot without sayagain.",
+        ),
     ] = None,
     only: Annotated[
         str, Option("--only", "-k", metavar="TEXT", help="Run the calls whose name contains this.")
@@ -56,22 +60,28 @@ def test(
     from sayagain.errors import InputError
     from sayagain.testing.files import find_files
     from sayagain.testing.junit import junit_xml
-    from sayagain.testing.misheard import Noise
+    from sayagain.testing.misheard import Conditions
     from sayagain.testing.run import Run
     from sayagain.testing.target import Target
     from sayagain.whole_file import refuse_overwriting, whole_file
 
     if (compare or min_share) and not mishear:
         raise InputError("--compare and --min-share are about misheard calls: add --mishear N")
+    first, *others = server or [""]
+    if len(others) > int(compare):
+        raise InputError("give one --server, or two with --compare")
     files = find_files(paths)
     if junit:
         refuse_overwriting(junit, files)
-    target = Target(bot=bot, model=model, actions=actions, server=server)
+    target = Target(bot=bot, model=model, actions=actions, server=first or None)
+    stock = None
+    if compare:
+        stock = Target(server=others[0]) if others else replace(target, stock=True)
     run = Run(
         target,
-        noise=Noise(calls=mishear, seed=seed, error_rate=error_rate) if mishear else None,
+        conditions=Conditions(calls=mishear, seed=seed, error_rate=error_rate) if mishear else None,
         least_share=min_share,
-        stock=replace(target, stock=True) if compare else None,
+        stock=stock,
     )
     with whole_file(junit) if junit else nullcontext() as report:
         asyncio.run(run.all(files, only))

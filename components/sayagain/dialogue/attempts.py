@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
-from sayagain.dialogue.hearing import attempt_at, edits, fit, named_for
+from sayagain.dialogue.hearing import attempt_at, edits, fit, is_an_echo, is_of_the_kind, named_for, refusing_held
 from sayagain.dialogue.state import CallState, Exchange
 from sayagain.move import Move
 from sayagain.repair.belief import Belief
 from sayagain.repair.splices import LEAST_LIKENESS
-from sayagain.text.words import mentions
 
 
 def with_turn(state: CallState, now: Exchange) -> dict[str, Belief]:
@@ -46,7 +45,7 @@ def _after_offer(belief: Belief, now: Exchange, asked: Move) -> Belief:
 def _after_objection(belief: Belief, now: Exchange) -> Belief:
     """A bare return to a value refuses it only after a no, or if it names the wrong part."""
     if now.occasion == "refusal" or now.reply.edit.old or belief.doubted_at == now.index - 1:
-        return belief.refusing(now.index, belief.held, belief.held_words)
+        return refusing_held(belief, now.index)
     return belief
 
 
@@ -65,18 +64,12 @@ def _gives_a_value(state: CallState, belief: Belief, now: Exchange, corrects: st
     """Rule 6: neither "I never said Swift" nor an echo of sayagain's question is a value."""
     if now.occasion in ("answer", "return"):
         return True
-    if not now.reply.words or (now.intent == "request" and not now.reply.refuses):
+    if is_an_echo(now) or (now.intent == "request" and not now.reply.refuses):
         return False
-    if now.occasion == "offer" and _is_an_echo(now, corrects or ""):
-        return False
+    if not now.reply.words:
+        # The best hypothesis may have lost the value of "no, in May" that the next one has.
+        has_one = edits(state, belief, now, corrects) or is_of_the_kind(state, belief, now)
+        return now.reply.refuses and has_one
     if not (now.reply.edit.new or named_for(belief, now)):
         return edits(state, belief, now, corrects)
     return fit(state, replace(belief, held=corrects, held_words=None), now) >= LEAST_LIKENESS
-
-
-def _is_an_echo(now: Exchange, value: str) -> bool:
-    """Whether the turn is the question's own words, beyond the value in it."""
-    turn = now.turn
-    if turn.bot is None or mentions(value, turn.text, turn.language):
-        return False
-    return mentions(turn.bot.text, turn.text, turn.language)

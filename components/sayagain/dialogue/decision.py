@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from sayagain.dialogue.hearing import refusing_held
 from sayagain.dialogue.state import CallState, Exchange
 from sayagain.dialogue.thresholds import LIKELY, MAX_WITHHELD, SURE, WORTH_ASKING
 from sayagain.move import Offer
@@ -56,7 +57,7 @@ class Decision:
             return []
         if self.cause.occasion == "return" and belief.held:
             # A correction cannot be the value that the slot holds.
-            belief = belief.refusing(self.now.index, belief.held, belief.held_words)
+            belief = refusing_held(belief, self.now.index)
         return self.state.setup.offers.of(belief, self.question.conduct.known.get(self.slot, ()))
 
     @property
@@ -81,7 +82,7 @@ class Decision:
         attempt, found, best, kind = self.attempt, self.found, self.best, self.belief.kind
         if attempt is None:
             return None
-        if found and self.heard == found.words and not self._has_failed(found.words):
+        if found and self.heard == found.words and not self._has_failed(found):
             return None if self._is_beaten(found) else found
         if best is None:
             return None
@@ -110,10 +111,12 @@ class Decision:
             return True
         return bool(taken and self.belief.kind.read(taken))
 
-    def _has_failed(self, words: str) -> bool:
-        if self.belief.refusal_of(words) or self.belief.was_rejected(words):
+    def _has_failed(self, found: Offer) -> bool:
+        """The bot knows an entity by its value, and the caller by its words."""
+        belief, value = self.belief, str(found.value).removesuffix(".0")
+        if any(belief.refusal_of(each) or belief.was_rejected(each) for each in (found.words, value)):
             return True
-        return self.cause.occasion == "return" and self.belief.holds(words)
+        return self.cause.occasion == "return" and belief.holds(found.words)
 
     def _is_beaten(self, found: Offer) -> bool:
         """A rival to the bot's own entity counts only if it is much the likelier."""

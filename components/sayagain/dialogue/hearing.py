@@ -1,12 +1,13 @@
 """What a turn says about one slot: the value that it gives, and how well it fits."""
 
 from sayagain.detect.observation import Observation
+from sayagain.dialogue.reply import reply_in
 from sayagain.dialogue.state import CallState, Exchange
-from sayagain.dialogue.thresholds import FIT_EDIT, FIT_KIND, FIT_NAMED, LEAST_CLARITY
+from sayagain.dialogue.thresholds import FIT_EDIT, FIT_KIND, FIT_NAMED
 from sayagain.repair.belief import Attempt, Belief
-from sayagain.repair.kinds.kind import Kind
 from sayagain.repair.splices import likeness
-from sayagain.repair.weighing import is_edit
+from sayagain.repair.weighing import Evidence, has_the_form, is_edit
+from sayagain.text.tokens import tokens
 from sayagain.text.words import mentions
 
 
@@ -14,12 +15,15 @@ def attempt_at(
     belief: Belief, now: Exchange, turns: tuple[Observation, ...], corrects: str | None = None
 ) -> Attempt:
     """`corrects` is the value whose read-back the turn answers."""
+    base = corrects or belief.last_refused
+    if base and _is_talk(belief, base):
+        base = reply_in(base, belief.language).edit.new or None
     return Attempt(
         index=now.index,
         turns=turns,
         heard=heard_for(belief, now),
         taken=now.fills.get(belief.field.name),
-        base=corrects or belief.last_refused,
+        base=base,
         direct=corrects is not None,
     )
 
@@ -51,10 +55,22 @@ def heard_for(belief: Belief, now: Exchange) -> str | None:
     return now.reply.words
 
 
+def is_an_echo(now: Exchange) -> bool:
+    """Whether the turn is the words of a read-back, beyond the values in it."""
+    prompt, text, language = now.turn.bot, now.turn.text, now.turn.language
+    if prompt is None or not prompt.values or not mentions(prompt.text, text, language):
+        return False
+    said = now.reply.words
+    return bool(said) and not any(mentions(v, said, language) for v in prompt.values.values())
+
+
 def edits(state: CallState, belief: Belief, now: Exchange, value: str | None) -> bool:
     """Whether the turn says how to mend the value: "with a K", "the last digit is nine"."""
-    attempt = attempt_at(belief, now, state.turns, value)
-    return is_edit(belief.kind, state.setup.offers.evidence(belief, attempt))
+    return is_edit(belief.kind, _evidence(state, belief, now, value))
+
+
+def is_of_the_kind(state: CallState, belief: Belief, now: Exchange) -> bool:
+    return has_the_form(belief.kind, _evidence(state, belief, now, belief.held))
 
 
 def fit(state: CallState, belief: Belief, now: Exchange) -> float:
@@ -69,14 +85,27 @@ def fit(state: CallState, belief: Belief, now: Exchange) -> float:
         return FIT_NAMED + alike
     if edits(state, belief, now, belief.held):
         return FIT_EDIT + alike
+    if is_of_the_kind(state, belief, now):
+        return FIT_KIND + alike
     if not edit.new:
         return alike if mentions(edit.old, held, belief.language) else 0.0
-    if _has_the_form(kind, edit.new):
-        return FIT_KIND + alike
     return alike if kind.takes_any_words or not kind.is_part(held) else 0.0
 
 
-def _has_the_form(kind: Kind, words: str) -> bool:
-    if kind.is_spelled_out(words):
-        return True
-    return not kind.takes_any_words and kind.is_part(words) and kind.clarity(words) > LEAST_CLARITY
+def refusing_held(belief: Belief, index: int) -> Belief:
+    """A no to "I said Austin, is that right?" may refuse only the talk that the bot kept."""
+    if _is_talk(belief, belief.held):
+        return belief
+    return belief.refusing(index, belief.held, belief.held_words)
+
+
+def _is_talk(belief: Belief, value: str | None) -> bool:
+    """Whether a slot that takes any text has more in it than a value."""
+    wiring = belief.field.wiring
+    if value is None or wiring is None or wiring.source != "text":
+        return False
+    return tokens(reply_in(value, belief.language).edit.new) != tokens(value)
+
+
+def _evidence(state: CallState, belief: Belief, now: Exchange, value: str | None) -> Evidence:
+    return state.setup.offers.evidence(belief, attempt_at(belief, now, state.turns, value))

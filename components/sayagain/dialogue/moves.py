@@ -118,7 +118,8 @@ def _rival_if_rejected(decision: Decision) -> Offer | None:
     taken = decision.attempt.taken if decision.attempt else None
     if not taken or decision.now.occasion != "answer" or not reach.is_validated(decision):
         return None
-    if _has_asked_enough(decision):
+    may_be_talk = decision.belief.kind.takes_any_words and not decision.belief.field.is_closed
+    if _has_asked_enough(decision) or (may_be_talk and decision.now.repeat.zone == "new"):
         return None
     for offer in decision.offers:
         is_other = offer.words.casefold() != taken.casefold()

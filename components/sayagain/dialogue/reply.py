@@ -25,6 +25,8 @@ class Reply(Struct, frozen=True, kw_only=True):
     assents: bool = False
     words: str = ""
     edit: Edit = Edit()
+    # It holds only words of grammar, which is how a rare word may be heard: "or can".
+    is_small_words: bool = False
 
     @property
     def says_no(self) -> bool:
@@ -34,7 +36,9 @@ class Reply(Struct, frozen=True, kw_only=True):
 
 def read_reply(turn: Turn) -> Reply:
     """The words decide, and the bot's own NLU can veto a yes or speak for a button."""
-    intent = turn.parse.intent if turn.parse else "no" if turn.refusal else None
+    intent: str | None = "no" if turn.refusal else None
+    if turn.parse:
+        intent = turn.parse.intent
     if not turn.spoken:
         return Reply(agrees=intent == "yes", refuses=intent == "no")
     reply = reply_in(turn.text, turn.language)
@@ -49,62 +53,82 @@ def read_reply(turn: Turn) -> Reply:
 def reply_in(text: str, language: str) -> Reply:
     found = located(text)
     opening, start = _opening(text, found, language)
-    found = _without_closing(text, found[start:], language)
-    roles = {lexicon(language).role(token.text) for token in found}
-    words = _cut(text, found)
+    rest = _without_misheard_no(_without_closing(text, found[start:], language), language)
+    words = _cut(text, rest)
     edit = read_edit(words, language) if words else Edit()
+    roles = {lexicon(language).role(token.text) for token in rest}
     says_something = Role.CONTENT in roles or Role.INDIFFERENT in roles or _is_letter(edit.new)
-    denies = not says_something and (
-        Role.NO in roles or "negate" in cues(language, "edits").within([t.text for t in found])
-    )
-    refuses = "refuse" in opening or denies
+    negates = Role.NO in roles or "negate" in cues(language, "edits").within(_texts(rest))
+    refuses = "refuse" in opening or (negates and not says_something)
     assents = "agree" in opening and not refuses and "decline" not in opening
-    asks = "again" in opening and not says_something and not refuses
+    wants_repeat = "again" in opening and not says_something and not refuses
     # "Okay?" asks, as an echo of the bot's question would, and "yes but" was cut short.
-    unfinished = text.rstrip().endswith(("?", "？", "؟")) or "lead" in opening
+    is_unfinished = text.rstrip().endswith(("?", "？", "؟")) or "lead" in opening
     return Reply(
-        agrees=assents and not found and not asks and not unfinished,
+        agrees=assents and not (rest or wants_repeat or is_unfinished),
         refuses=refuses,
         declines="decline" in opening and not refuses,
-        wants_repeat=asks,
+        wants_repeat=wants_repeat,
         assents=assents,
         words=words if says_something else "",
         edit=edit if says_something else Edit(),
+        is_small_words=bool(rest) and roles == {Role.FUNCTION} and not (opening or negates),
     )
 
 
 def _opening(text: str, found: list[Token], language: str) -> tuple[set[str], int]:
     """The lists whose phrases the turn opens with, and the first token after them."""
-    words, table = [token.text for token in found], cues(language, "replies")
+    words, table = _texts(found), cues(language, "replies")
     seen: set[str] = set()
     position = kept = 0
     while position < len(found):
         names, end = table.at(words, position)
-        names = names - {"open_question"}
+        names = names - {"open_question", "misheard_no"}
         if not names or not stands_alone(text, found[position].start, found[end - 1].end):
-            # The "oh" of "oh two oh" is no filler.
             return seen, kept
-        # "It is" agrees only where no value follows.
-        seen -= {"lead"}
-        seen |= (
-            names - {"agree" if end < len(found) else "lead"}
-            if {"lead", "agree"} <= names
-            else names
-        )
-        is_symbol = names == {"filler"} and cues(language, "symbols").at(words, position)[0]
-        position, kept = end, kept if is_symbol else end
+        if end == position + 1 < len(found) and _is_in_a_name(text, found[position], found[end], language):
+            return seen, kept
+        if {"lead", "agree"} <= names:
+            # "It is" agrees only where no value follows.
+            names -= {"agree" if end < len(found) else "lead"}
+        seen = (seen - {"lead"}) | names
+        # The "oh" of "oh two oh" is no filler.
+        if not (names == {"filler"} and cues(language, "symbols").at(words, position)[0]):
+            kept = end
+        position = end
     return seen, position
 
 
+def _without_misheard_no(found: list[Token], language: str) -> list[Token]:
+    """The "now" of "now Austin" is no part of the value, though alone it may be one."""
+    if len(found) < 2:
+        return found
+    names, end = cues(language, "replies").at(_texts(found), 0)
+    return found[end:] if "misheard_no" in names else found
+
+
 def _without_closing(text: str, found: list[Token], language: str) -> list[Token]:
-    words, table = [token.text for token in found], cues(language, "replies")
+    words, table = _texts(found), cues(language, "replies")
     for start in range(max(1, len(found) - 4), len(found)):
         names, end = table.at(words, start)
         is_symbol = end - start == 1 and cues(language, "symbols").at(words, start)[0]
         alone = stands_alone(text, found[start].start, found[-1].end)
-        if end == len(found) and names == {"filler"} and alone and not is_symbol:
+        is_a_name = _is_in_a_name(text, found[start], found[start - 1], language)
+        if end == len(found) and names == {"filler"} and alone and not (is_symbol or is_a_name):
             return _without_closing(text, found[:start], language)
     return found
+
+
+def _is_in_a_name(text: str, cue: Token, beside: Token, language: str) -> bool:
+    """Whether a cue is a word of the value, as in "great Yarmouth" and "Courtney Love"."""
+    role = lexicon(language).role
+    between = text[min(cue.end, beside.end) : max(cue.start, beside.start)]
+    if between != " " or role(beside.text) is not Role.CONTENT:
+        return False
+    names, _ = cues(language, "replies").at([cue.text], 0)
+    if names == {"agree"}:
+        return role(cue.text) is Role.STEERING
+    return names == {"filler"} and role(cue.text) is Role.CONTENT and text[cue.start].isupper()
 
 
 def _cut(text: str, found: list[Token]) -> str:
@@ -116,6 +140,10 @@ def _cut(text: str, found: list[Token]) -> str:
     rest = text[end : end + 2]
     end += len(rest.rstrip(". ,")) if rest.strip(". ,") in ("$", "£", "€") else 0
     return text[start:end]
+
+
+def _texts(found: list[Token]) -> list[str]:
+    return [token.text for token in found]
 
 
 def _is_letter(text: str) -> bool:

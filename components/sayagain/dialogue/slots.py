@@ -2,9 +2,8 @@
 
 from msgspec.structs import replace
 
-from sayagain.dialogue.hearing import attempt_at
+from sayagain.dialogue.hearing import attempt_at, refusing_held
 from sayagain.dialogue.state import CallState, Exchange
-from sayagain.move import Move
 from sayagain.repair.belief import Belief, Refusal
 from sayagain.repair.field import kind_by_question, kind_by_shape
 from sayagain.turn import Conduct, Prompt, Turn
@@ -20,7 +19,7 @@ def after_bot(state: CallState, turn: Turn, prompt: Prompt) -> dict[str, Belief]
 
     for slot, value in took.items():
         if fields[slot].is_repairable:
-            beliefs[slot] = _after_taking(state, belief(slot), value, conduct.move)
+            beliefs[slot] = _after_taking(state, belief(slot), value, turn.conduct)
     for slot, value in prompt.values.items():
         if fields[slot].is_repairable:
             is_check = conduct.awaits_yes if turn.conduct else prompt.asks in (None, slot)
@@ -45,23 +44,30 @@ def _seems_taken(state: CallState, turn: Turn, prompt: Prompt) -> dict[str, str]
     }
 
 
-def _after_taking(state: CallState, belief: Belief, value: str, move: Move | None) -> Belief:
-    belief = replace(belief, held=value, held_words=None, given_at=state.index)
-    belief, last = replace(belief, is_confirmed=False, is_used=False), state.now
-    if move and move.name == "replace":
-        words = move.offer.words if move.offer else None
-        return replace(belief, held_words=words, is_confirmed=bool(last and last.reply.agrees))
+def _after_taking(state: CallState, belief: Belief, value: str, conduct: Conduct | None) -> Belief:
+    last, move = state.now, conduct.move if conduct else None
+    taken = replace(
+        belief, held=value, held_words=None, given_at=state.index, is_confirmed=False, is_used=False
+    )
     if last is None:
-        return belief
-    attempts = belief.attempts
+        return taken
+    if move and move.name == "replace" and move.offer:
+        return replace(taken, held_words=move.offer.words, is_confirmed=last.reply.agrees)
     if last.reply.words and last.slot != belief.field.name:
         # The caller gave it unasked: "I want to pay Mary".
-        before = state.belief(belief.field.name, belief.language)
-        attempts = (*attempts, attempt_at(before, last, state.turns))
-    is_as_heard = attempts and attempts[-1].index == last.index
-    return replace(
-        belief, attempts=attempts, held_words=attempts[-1].heard if is_as_heard else None
-    )
+        taken = replace(taken, attempts=(*belief.attempts, attempt_at(belief, last, state.turns)))
+    attempt = taken.attempts[-1] if taken.attempts else None
+    heard = attempt.heard if attempt and attempt.index == last.index else None
+    if heard and (conduct or _is_made_of(belief, value, heard)):
+        return replace(taken, held_words=heard)
+    return taken
+
+
+def _is_made_of(belief: Belief, value: str, heard: str) -> bool:
+    """In a log, the value read back need not come from the best hypothesis."""
+    if belief.kind.same(heard, value) or belief.field.values.get(heard) == value:
+        return True
+    return not belief.field.is_stated and belief.kind.is_mentioned(value, heard)
 
 
 def _after_reading_back(belief: Belief, value: str, index: int, is_check: bool) -> Belief:
@@ -79,8 +85,8 @@ def _after_asking(state: CallState, belief: Belief, turn: Turn, was_taken: bool)
     if last is None:
         return belief
     if belief.doubted_at == last.index:
-        belief = belief.refusing(last.index, belief.held, belief.held_words)
-    if failure := _failure(belief, last, turn.conduct):
+        belief = refusing_held(belief, last.index)
+    if failure := _failure(state, belief, last, turn.conduct):
         belief = replace(belief, refusals=(*belief.refusals, failure))
     elif belief.held and (was_taken or not _was_objected_to(belief, turn)):
         # The bot wants another value: a second item, a second trip.
@@ -88,19 +94,21 @@ def _after_asking(state: CallState, belief: Belief, turn: Turn, was_taken: bool)
     return replace(belief, held=None, held_words=None, is_confirmed=False, is_used=False)
 
 
-def _failure(belief: Belief, last: Exchange, conduct: Conduct | None) -> Refusal | None:
+def _failure(
+    state: CallState, belief: Belief, last: Exchange, conduct: Conduct | None
+) -> Refusal | None:
     """The value that the bot turned down, if that is why it asks again."""
-    newest = belief.attempts[-1] if belief.attempts else None
-    attempt = newest if newest and newest.index == last.index else None
+    attempt = next((each for each in belief.attempts if each.index == last.index), None)
     if conduct is None:
-        is_unheeded = attempt and not belief.field.values
-        heard = attempt.heard if attempt and is_unheeded else None
+        heard = attempt.heard if attempt and not belief.field.values else None
         return Refusal(heard, last.index, "unheeded") if heard else None
     rejected = conduct.rejected.get(belief.field.name)
-    if rejected is None or (last.says_no and not attempt):
-        # A value that is dropped after a bare no was the caller's to refuse.
+    if rejected is None:
         return None
-    return Refusal(rejected, last.index, "validator")
+    is_put_in = conduct.move is not None and conduct.move.name == "replace"
+    # A bot that is told no drops the slot's value, though the same turn gave it a new one.
+    is_told_no = (state.held or last).says_no and (state.question.awaits_yes or not attempt)
+    return None if is_told_no and not is_put_in else Refusal(rejected, last.index, "validator")
 
 
 def _was_objected_to(belief: Belief, turn: Turn) -> bool:

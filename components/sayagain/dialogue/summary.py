@@ -59,11 +59,12 @@ def _advice(decision: Decision, move: Move) -> Advice:
 
 
 def _refused(belief: Belief) -> tuple[str, ...]:
-    """Each value once, as it was first written."""
+    """Each value once, as it was first written, with the latest refusal last."""
     refused: dict[str, str] = {}
     for refusal in belief.refusals:
         if refusal.by == "caller":
-            refused.setdefault(belief.kind.key(refusal.value), refusal.value)
+            key = belief.kind.key(refusal.value)
+            refused[key] = refused.pop(key, refusal.value)
     return tuple(refused.values())
 
 

@@ -1,6 +1,6 @@
 """Which slot a turn is about, and how that came to be. A repeat is not always a correction."""
 
-from sayagain.dialogue.hearing import fit, named_for
+from sayagain.dialogue.hearing import edits, fit, is_an_echo, named_for
 from sayagain.dialogue.state import CallState, Exchange, Occasion
 from sayagain.dialogue.thresholds import CLEAR_LEAD, FIT_KIND, RECENT_TURNS
 from sayagain.repair.belief import Belief
@@ -17,12 +17,13 @@ def target_of(state: CallState, now: Exchange) -> Target:
     """`state` is as the turn begins, but its `turns` end with this one."""
     if state.own_question:
         return state.own_question.slot, "offer"
+    if is_an_echo(now) and state.question.awaits_yes:
+        return _NOTHING
     reply, refuses = now.reply, _refuses(state, now)
-    if reply.words:
-        if target := _correction(state, now, refuses):
-            return target
-        if _names_another_slot(state, now):
-            return _NOTHING if refuses else _REQUEST
+    if reply.words and (target := _correction(state, now, refuses)):
+        return target
+    if reply.words and _names_another_slot(state, now):
+        return _NOTHING if refuses else _REQUEST
     if refuses or reply.edit.old:
         # A bare no to several values at once refuses none of them.
         if len(state.read_back) == 1 and state.question.awaits_yes:
@@ -33,12 +34,21 @@ def target_of(state: CallState, now: Exchange) -> Target:
 
 
 def _answer(state: CallState, now: Exchange) -> Target:
-    asks, is_sound_alone = state.question.prompt.asks, now.observed.reading is None
-    if not (now.reply.words or (is_sound_alone and now.observed.audible)):
+    asks = state.question.prompt.asks
+    if not _may_hold_a_value(state, now):
         return _NOTHING
     if state.question.awaits_yes or (now.intent == "request" and asks not in now.fills):
         return _REQUEST
     return asks, "answer"
+
+
+def _may_hold_a_value(state: CallState, now: Exchange) -> bool:
+    """Without words of content, a turn still has its sound, by which a list can be searched."""
+    if now.observed.reading is None:
+        return now.observed.audible
+    asks = state.question.prompt.asks
+    is_listed = asks is not None and state.setup.fields[asks].is_closed
+    return bool(now.reply.words) or (is_listed and now.reply.is_small_words)
 
 
 def _refuses(state: CallState, now: Exchange) -> bool:
@@ -67,6 +77,8 @@ def _correction(state: CallState, now: Exchange, refuses: bool) -> Target | None
         return slot, "refusal" if belief.read_back_at == now.index else "return"
     if now.reply.declines or now.reply.assents:
         return None
+    if _mends_what_is_checked(state, belief, now):
+        return slot, "refusal"
     if _points_at(belief, now):
         return slot, "return"
     goes_back = _was_a_rival(belief, now) if answers else _is_out_of_place(state, now, how_well)
@@ -101,6 +113,12 @@ def _is_fresh(state: CallState, belief: Belief, now: Exchange) -> bool:
     return belief.read_back_at == now.index and not is_asked_again
 
 
+def _mends_what_is_checked(state: CallState, belief: Belief, now: Exchange) -> bool:
+    """To "AK4715, is that right?", "the last digit is nine" is as good as a no."""
+    is_checked = state.question.awaits_yes and state.read_back == [belief.field.name]
+    return is_checked and edits(state, belief, now, belief.held)
+
+
 def _points_at(belief: Belief, now: Exchange) -> bool:
     """Whether the turn calls the value wrong, or opens with what may be a misheard no."""
     if now.observed.doubt and not belief.is_confirmed:
@@ -113,7 +131,8 @@ def _points_at(belief: Belief, now: Exchange) -> bool:
 
 def _is_out_of_place(state: CallState, now: Exchange, how_well: float) -> bool:
     """Whether a turn that is no answer to the bot's question is an attempt at the value."""
-    question_is_known = bool(state.question.prompt.asks or now.turn.conduct)
+    question = state.question
+    question_is_known = bool(question.prompt.asks or question.awaits_yes or now.turn.conduct)
     return now.repeat.zone == "repeat" or (question_is_known and how_well >= FIT_KIND)
 
 

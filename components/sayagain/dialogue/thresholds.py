@@ -24,5 +24,3 @@ RECENT_TURNS = 2
 FIT_NAMED, FIT_EDIT, FIT_KIND = 2.0, 1.5, 1.0
 # By how much one slot must fit better than the next.
 CLEAR_LEAD = 0.1
-# Words have the form of a kind only if they read as one this clearly.
-LEAST_CLARITY = 0.3

@@ -19,6 +19,8 @@ CARRIERS = ("from", "to", "at", "the", "i said", "please", "thanks")
 CARRIER_WEIGHT = 0.001
 # The weight of going on to a second phrase, as in "no, seven p m".
 SEQUEL_WEIGHT = 0.0005
+# The same for going on to another letter or digit, where the bot asked for those.
+SYMBOL_WEIGHT = 0.3
 # A pause must cost less than a carrier word, or noise is heard as one.
 SILENCE_WEIGHT = 0.5
 # In an open grammar, the weight of each word that the general language model heard.
@@ -34,9 +36,10 @@ _KEPT_GRAMMARS = 16
 _PATHS = 60
 # The lattice's cost grows with the square of the grammar. Past this, only the best path is read.
 _MOST_PHRASES_WITH_RIVALS = 2000
-_START, _END = 0, 1
+_START, _END, _SPELLING = 0, 1, 2
 _ORDINARY = re.compile(r"[a-z][a-z']*")
 
+Symbols = tuple[str, ...]
 Arc = tuple[int, int, float] | tuple[int, int, float, str]
 
 
@@ -54,7 +57,7 @@ class Sphinx:
         if not samples.any():
             return []
         pcm = _pcm(_widened(samples))
-        listed = self._best(grammar.weights, pcm)
+        listed = self._best(grammar.weights, grammar.symbols, pcm)
         if not grammar.open:
             return listed
         known = {phrase.lower() for phrase in grammar.weights}
@@ -63,7 +66,7 @@ class Sphinx:
             for text in _decode(self._dictation, pcm)
             if text not in known
         }
-        found = self._best(grammar.weights | dictated, pcm)
+        found = self._best(grammar.weights | dictated, grammar.symbols, pcm)
         self._forget(dictated)
         # Free words fit any sound better than a phrase does, so the best phrase stays as a rival.
         if listed and all(entry.text != listed[0].text for entry in found):
@@ -75,12 +78,16 @@ class Sphinx:
         for key in [key for key in self._searches if any(item in key for item in dictated.items())]:
             self._decoder.remove_search(self._searches.pop(key)[0])
 
-    def _best(self, weights: dict[str, float], pcm: bytes) -> list[Hypothesis]:
+    def _best(self, weights: dict[str, float], symbols: Symbols, pcm: bytes) -> list[Hypothesis]:
         # A narrow search can end in the middle of a phrase, and then has no result.
-        return self._search(weights, pcm, wide=False) or self._search(weights, pcm, wide=True)
+        return self._search(weights, symbols, pcm, wide=False) or self._search(
+            weights, symbols, pcm, wide=True
+        )
 
-    def _search(self, weights: dict[str, float], pcm: bytes, wide: bool) -> list[Hypothesis]:
-        spellings = self._activate(weights, wide)
+    def _search(
+        self, weights: dict[str, float], symbols: Symbols, pcm: bytes, wide: bool
+    ) -> list[Hypothesis]:
+        spellings = self._activate(weights, symbols, wide)
         rivals = not wide and len(weights) <= _MOST_PHRASES_WITH_RIVALS
         # The lattice also holds paths that stop short of a phrase's end.
         is_whole = self._decoder.get_fsg().accept
@@ -90,26 +97,28 @@ class Sphinx:
             if is_whole(words)
         ]
 
-    def _activate(self, weights: dict[str, float], wide: bool) -> dict[str, str]:
+    def _activate(self, weights: dict[str, float], symbols: Symbols, wide: bool) -> dict[str, str]:
         """Switches to the grammar, and returns how it spells each of the decoder's words."""
-        key = wide, *weights.items()
+        key = wide, symbols, *weights.items()
         if key in self._searches:
             name, spellings = self._searches.pop(key)
         else:
             name, spellings = next(self._names), {}
             for beam, width in (_WIDE_BEAMS if wide else _BEAMS).items():
                 self._decoder.config[beam] = width
-            network = self._decoder.create_fsg(name, _START, _END, self._arcs(weights, spellings))
-            self._decoder.add_fsg(name, network)
+            arcs = self._arcs(weights, symbols, spellings)
+            self._decoder.add_fsg(name, self._decoder.create_fsg(name, _START, _END, arcs))
         self._searches[key] = name, spellings
         self._decoder.activate_search(name)
         if len(self._searches) > _KEPT_GRAMMARS:
             self._decoder.remove_search(self._searches.pop(next(iter(self._searches)))[0])
         return spellings
 
-    def _arcs(self, weights: dict[str, float], spellings: dict[str, str]) -> list[Arc]:
+    def _arcs(
+        self, weights: dict[str, float], symbols: Symbols, spellings: dict[str, str]
+    ) -> list[Arc]:
         arcs: list[Arc] = [(_END, _START, SEQUEL_WEIGHT**_LANGUAGE_WEIGHT)]
-        states = count(_END + 1)
+        states = count(_SPELLING + 1)
         # Phrases of one weight that begin alike share their first states.
         prefixes: dict[tuple[int, float, str], int] = {}
 
@@ -128,6 +137,10 @@ class Sphinx:
         most = max(weights.values(), default=1.0)
         for phrase, weight in weights.items():
             add(phrase, _START, _END, weight / most)
+        for symbol in symbols:
+            add(symbol, _START, _SPELLING, weights[symbol] / most)
+            add(symbol, _SPELLING, _SPELLING, SYMBOL_WEIGHT)
+            add(symbol, _SPELLING, _END, SYMBOL_WEIGHT)
         for carrier in CARRIERS:
             for state in _START, _END:
                 add(carrier, state, state, CARRIER_WEIGHT)

@@ -63,7 +63,7 @@ def _intent(
     slot: Slot, mapping: SlotRule, logged: list[TrackedTurn], form: str | None, knowledge: Knowledge
 ) -> str | None:
     held, conventions = held_turn(logged), knowledge.conventions
-    if form is None and not (held.asked.prompt and held.asked.prompt.asks == slot.name):
+    if form is None and held.asked.slot != slot.name:
         # Rule 1: the bot was not waiting for this slot, so it gets the caller's own no.
         return held.nlu.intent
     unfit = {*UNCLEAR_INTENTS, *conventions.deny_intents, *conventions.affirm_intents}

@@ -39,7 +39,12 @@ def levels_in(call: Call, fields: Fields) -> set[Privacy]:
     """Most calls hold nothing to hide, and are looked at no further than this."""
     levels = {Privacy.SECRET} if call.unmasked else set()
     for turn, truth in zip(call.turns, call.truth, strict=True):
-        levels.add(privacy_of(fields, turn.bot, _texts(turn, truth), turn.language))
+        texts = _texts(turn, truth)
+        levels.add(level := privacy_of(fields, turn.bot, texts, turn.language))
+        if level is Privacy.SECRET:
+            # The same turn may give something private as well.
+            levels.add(privacy_asked(fields, turn.bot, texts, turn.language))
+            levels.update([each.privacy for each in disclosed(texts, turn.language)])
         levels.update([fields[slot].privacy for slot, _ in _slot_values(turn, truth)])
     return levels
 
@@ -54,14 +59,13 @@ def exposure_of(
         for slot, value in _slot_values(turn, truth):
             if found.covers(slot):
                 found.traces.add(spoken_words(value, language), language)
-        if turn.bot and fields.is_exempt(turn.bot.asks):
+        if privacy_of(fields, turn.bot, texts, language) < level:
             continue
+        found.turns.add(index)
         told = disclosed_by_bot(fields, turn.bot, language) if turn.bot else []
         for each in (*told, *disclosed(texts, language)):
             if each.privacy >= level:
                 found.traces.add(each.words, language)
-        if privacy_of(fields, turn.bot, texts, language) >= level:
-            found.turns.add(index)
         if privacy_asked(fields, turn.bot, texts, language) >= level:
             answers.add(index)
     _settle(found, answers, call, verdicts)

@@ -12,7 +12,7 @@ from sayagain.logs.call import Call
 from sayagain.logs.read import decode, listener
 from sayagain.logs.records import OnError, RawCall
 from sayagain.repair.field import Fields, Privacy
-from sayagain.report.exposure import exposure_of, levels_in
+from sayagain.report.exposure import Exposure, exposure_of, levels_in
 from sayagain.report.hiding import without_sound, without_values, without_words
 from sayagain.tracker.conventions import Conventions
 from sayagain.verdict import Verdict
@@ -67,17 +67,30 @@ class Settings(Struct, frozen=True, kw_only=True):
             return ReplayedCall(call, verdicts, verdicts)
         turns = [call.unmasked.get(index, turn) for index, turn in enumerate(call.turns)]
         whole, lines = replace(call, turns=turns), verdicts
-        if had_secret := Privacy.SECRET in levels:
-            secret = exposure_of(whole, verdicts, fields, Privacy.SECRET)
-            if secret.turns - call.unmasked.keys():
-                # Judged afresh without the secrets, so that nothing like one is offered later.
-                afresh = self._verdicts(without_words(whole, secret))
-                lines = [verdicts[n] if n in secret.turns else new for n, new in enumerate(afresh)]
-            lines = without_values(lines, whole, secret)
-        # This level takes in the secrets too.
-        private = exposure_of(whole, verdicts, fields, Privacy.PRIVATE)
-        call = without_sound(without_words(whole, private), whole, private)
-        return ReplayedCall(call, without_values(lines, whole, private), lines, had_secret)
+        found = exposure_of(whole, verdicts, fields, max(levels))
+        if had_secret := found.level is Privacy.SECRET:
+            lines = self._without_secrets(whole, verdicts, found)
+            if Privacy.PRIVATE in levels:
+                # This level takes in the secrets too.
+                found = exposure_of(whole, verdicts, fields, Privacy.PRIVATE)
+        call = without_sound(without_words(whole, found), whole, found)
+        return ReplayedCall(call, without_values(lines, whole, found), lines, had_secret)
+
+    def _without_secrets(
+        self, whole: Call, verdicts: list[Verdict], found: Exposure
+    ) -> list[Verdict]:
+        """A secret turn keeps its probability. As in a live bot, it gets no repair."""
+        others = verdicts
+        # The detector read these turns, and may since have offered a value that sounds like one.
+        if (read := found.turns - whole.unmasked.keys()) and any(
+            verdict.values for verdict in verdicts[min(read) :] if verdict.turn not in found.turns
+        ):
+            others = self._verdicts(without_words(whole, found))
+        verdicts = [
+            replace(verdicts[index], advice="none") if index in found.turns else other
+            for index, other in enumerate(others)
+        ]
+        return without_values(verdicts, whole, found)
 
     def _verdicts(self, call: Call) -> list[Verdict]:
         if self.recompute or not any(call.recorded):

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from sayagain.privacy import LEAST_DIGITS, content_of, spoken_words
 from sayagain.repair.symbols import folded
+from sayagain.text.caches import word_cache
 from sayagain.text.language import cues, language_of
 from sayagain.text.lexicon import Role, lexicon
 
@@ -38,14 +39,11 @@ class Traces:
         self._words.update([plain for form in forms if len(form) > 1 and (plain := folded(form))])
 
     def found_in(self, text: str, language: str) -> bool:
-        words = spoken_words(text, language)
-        for digits in _digits(words, language), "".join(filter(str.isdecimal, words)):
-            runs = _runs(digits, LEAST_DIGITS) | _runs(digits, LEAST_DIGITS + 1)
-            if not runs.isdisjoint(self._digits):
-                return True
+        if not self._digits.isdisjoint(_digit_runs_in(text, language)):
+            return True
         if not self._words:
             return False
-        forms = [folded(form) for form in (*words, *_spelled(words, language))]
+        forms = _forms_in(text, language)
         joined = "".join(forms)
         return not self._words.isdisjoint(forms) or any(
             word in joined for word in self._words if len(word) >= _LEAST_LETTERS
@@ -54,6 +52,24 @@ class Traces:
 
 def digits_in(text: str, language: str) -> str:
     return _digits(spoken_words(text, language), language)
+
+
+@word_cache(4096)
+def _digit_runs_in(text: str, language: str) -> set[str]:
+    words = spoken_words(text, language)
+    plain = "".join(filter(str.isdecimal, words))
+    return {
+        run
+        for digits in ({plain, _digits(words, language)} if plain else ())
+        for length in (LEAST_DIGITS, LEAST_DIGITS + 1)
+        for run in _runs(digits, length)
+    }
+
+
+@word_cache(4096)
+def _forms_in(text: str, language: str) -> list[str]:
+    words = spoken_words(text, language)
+    return [folded(form) for form in (*words, *_spelled(words, language))]
 
 
 def _digits(words: list[str], language: str) -> str:

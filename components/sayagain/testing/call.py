@@ -10,7 +10,7 @@ from sayagain.testing.expectations import differences
 from sayagain.testing.files import as_step
 from sayagain.testing.message import as_message
 from sayagain.testing.outcome import Outcome
-from sayagain.testing.script import Script, Step
+from sayagain.testing.script import Script, ScriptedTurn
 from sayagain.testing.target import Connection
 from sayagain.testing.transcript import failure, transcript
 
@@ -36,7 +36,7 @@ class ScriptedCall:
             keys["audio"] = str(keys["audio"])
         return await self.take(as_step(keys))
 
-    async def take(self, step: Step) -> Outcome:
+    async def take(self, step: ScriptedTurn) -> Outcome:
         """Sends the turn and checks the reply."""
         __tracebackhide__ = True
         outcome = replace(await self.send(step), grammar=await self._bot.grammar(self.sender))
@@ -45,7 +45,7 @@ class ScriptedCall:
             raise Mismatch(f"turn {len(self.turns) - 1} differs\n\n{failure(self.turns, found)}")
         return outcome
 
-    async def send(self, step: Step) -> Outcome:
+    async def send(self, step: ScriptedTurn) -> Outcome:
         """Sends the turn, and neither checks the reply nor asks for the next grammar."""
         message = as_message(step, self._folder, self.turns[-1][1].grammar if self.turns else None)
         outcome = await self._bot.send(self.sender, message)

@@ -4,158 +4,248 @@ The caller goes by what the bot says: which question it asks and which values it
 value that is never read back goes unnoticed, as it would on the phone.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
 
+from msgspec.structs import replace
+
+from sayagain.testing.acts import Act, BotMessage, Onlooker, messages_of
+from sayagain.testing.habits import ASIDE_AT_OFFER, ASIDES, HESITATION, NO_WITH_VALUE, Habits
+from sayagain.testing.hearing import offers_value, repair_in, spoken_value, wrong_read_backs
+from sayagain.testing.ledger import Ledger
+from sayagain.testing.matching import symbols_of
 from sayagain.testing.outcome import Outcome
-from sayagain.testing.script import Step
-from sayagain.text.language import language_of
-from sayagain.text.lexicon import answer
-from sayagain.text.words import mentions, words
-from sayagain.tracker.conventions import BOOKKEEPING_SLOTS, REQUESTED_SLOT, Conventions
-from sayagain.tracker.reader import CallReader, as_text
-from sayagain.turn import Prompt
+from sayagain.testing.phrasebook import Phrasebook, sole_difference
+from sayagain.testing.plan import Line, Plan, asks_something, response_names
+from sayagain.testing.recognition import Utterance
+from sayagain.testing.script import ScriptedTurn
+from sayagain.tracker.conventions import CORE_FALLBACK, FALLBACK_INTENT, REQUESTED_SLOT
+
+_OFFERS = ("confirm", "confirm_change", "choose")
+_WAYS_ASKED_FOR = {"spell": "spell", "escalate": "spell", "digits": "digits", "go_on": "go on"}
 
 
-@dataclass(frozen=True)
-class Line:
-    """A turn of the clean call: the slots that it filled, and the responses that it earned."""
-
-    number: int
-    step: Step
-    fills: dict[str, Any]
-    responses: list[str]
-
-    @property
-    def text(self) -> str:
-        return self.step.heard if isinstance(self.step.heard, str) else ""
-
-
-class Plan:
-    """The goal: the clean call's last reply, with the values that the caller gave in that call."""
-
-    def __init__(self, steps: Sequence[Step], outcomes: Sequence[Outcome]) -> None:
-        stored = (outcome.parse_data.get("sayagain", {}) for outcome in outcomes)
-        self.language: str = next((s["language"] for s in stored if "language" in s), "en")
-        self.lines: list[Line] = []
-        before: dict[str, Any] = {}
-        for step, outcome in zip(steps, outcomes, strict=True):
-            fills = {
-                slot: value
-                for slot, value in _slots_set(outcome).items()
-                if value != before.get(slot)
-                and (slot == before.get(REQUESTED_SLOT) or self._was_said(value, outcome))
-            }
-            self.lines.append(Line(len(self.lines), step, fills, _responses(outcome)))
-            before = outcome.slots
-
-    def filler(self, slot: str | None, reached: int) -> Line | None:
-        """The line that gives the slot the value which the caller wants at this point."""
-        nearest_first = (*self.lines[reached::-1], *self.lines[reached + 1 :])
-        return next((line for line in nearest_first if slot in line.fills), None)
-
-    def _was_said(self, value: Any, outcome: Outcome) -> bool:
-        """Values that the bot makes up, such as a booking number, are no part of the goal."""
-        entities = [entity.get("value") for entity in outcome.parse_data.get("entities", ())]
-        text = outcome.parse_data.get("text", "")
-        return value in entities or mentions(text, as_text(value), self.language)
-
-
-class Caller:
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
-        self._reader = CallReader(Conventions(language=plan.language))
-        self._held: dict[str, Any] = {}
-        # The furthest line said, and what to say again if the bot understands nothing.
-        self._reached = 0
-        self._last = plan.lines[0].step
-        self._asked: str | None = None
+class SimulatedCaller:
+    def __init__(self, plan: Plan, habits: Habits, others: Sequence[Plan] = ()) -> None:
+        self.ledger = Ledger(plan, others)
+        # Whether the caller has nothing more to ask for, and the habits that have shown so far.
         self.finished = False
+        self.shown: list[str] = []
+        self._plan, self._habits, self._phrases = plan, habits, Phrasebook(plan.language)
+        self._onlooker = Onlooker()
+        self._attempts: Counter[str] = Counter()
+        self._asides, self._change = dict(habits.asides), habits.change
+        # The furthest line said, the one whose value was given last, and each slot's mistake.
+        self._reached = 0
+        self._current = plan.lines[0]
+        self._mistakes: dict[str, str] = {}
+        # What to say if the bot's reply leads nowhere.
+        self._retry: Callable[[], Utterance | None] = self.open
+        self._has_refused = self._has_protested = False
+        # The digits still to come of a number that is given in pieces.
+        self._rest = ""
 
-    @property
-    def wrong_slots(self) -> list[str]:
-        goal = {slot: value for line in self._plan.lines for slot, value in line.fills.items()}
-        return [slot for slot in goal if not self._agree(self._held.get(slot), goal[slot])]
+    def open(self) -> Utterance:
+        """Asks for the first thing that is still to be done."""
+        done = [deed.line for deed in self._plan.deeds if deed not in self.ledger.due]
+        self._reached = min(max(done, default=-1) + 1, len(self._plan.lines) - 1)
+        return self._give(self._plan.lines[self._reached])
 
-    def respond(self, outcome: Outcome) -> Step:
-        """What to say to the bot's reply, unless that reply has `finished` the call."""
-        for event in outcome.events:
-            self._reader.read(event)
-        self._held |= _slots_set(outcome)
-        prompt, responses = self._reader.prompt() or Prompt(), _responses(outcome)
-        wrong = next(filter(None, (self._contradicted(*v) for v in prompt.values.items())), None)
-        asked_before, self._asked = self._asked, prompt.asks
-        if self._reader.exchanges and self._reader.exchanges[-1].question:
-            return self._word("no" if wrong else "yes")
-        self.finished = self._is_the_end(responses)
-        following = self._following(responses)
-        if wrong and prompt.asks not in wrong.fills:
-            correction = self._say(wrong, refusing=True)
-            yes_or_no = following and answer(following.text, self._plan.language)
-            return self._word("no") if yes_or_no else correction
-        if following is None and (prompt.asks != asked_before or "_ask_" in "".join(responses)):
-            following = self._plan.filler(prompt.asks, self._reached)
-        return self._say(following) if following else self._last
+    def respond(self, outcome: Outcome) -> Utterance | None:
+        """What to say to the bot's reply. None is to hang up."""
+        acts = self._onlooker.acts(outcome)
+        messages = messages_of(acts)
+        repairs = {repair_in(message): message for message in messages}
+        lost = outcome.intent == FALLBACK_INTENT or CORE_FALLBACK in outcome.actions
+        has_refused, self._has_refused = self._has_refused, False
+        self.ledger.enter(acts, self._plan, self._reached, has_refused or lost)
+        wrong = wrong_read_backs(messages, self._plan, self._reached)
+        self._mistakes |= wrong
+        if not self.finished and self._is_the_end(acts, bool(wrong)):
+            self.finished = True
+            self.ledger.close(outcome.slots, self._plan)
+        if messages and repair_in(messages[-1]) in _OFFERS:
+            return self._answer_offer(messages[-1])
+        if self.finished or self.ledger.faults:
+            return self._protest(wrong)
+        following = self._following(acts, outcome)
+        asked_for = next((way for name, way in _WAYS_ASKED_FOR.items() if name in repairs), None)
+        if slot := next((s for s in wrong if not (following and s in following.fills)), None):
+            return self._object(slot, may_just_refuse=bool(following and following.is_yes_or_no))
+        if asked_for:
+            slot = next(m.move.get("slot") for m in messages if repair_in(m) in _WAYS_ASKED_FOR)
+            line = self._plan.filler(slot, self._reached) or following or self._current
+            return self._give(line, slot, asked_for)
+        if following:
+            return self._go_on_to(following)
+        if "changed" in repairs and not asks_something(acts):
+            return self._remark("acknowledgement", "okay")
+        is_called_off = has_refused and messages and not (lost or asks_something(acts))
+        in_form = outcome.slots.get(REQUESTED_SLOT)
+        return self.open() if is_called_off and not in_form else self._retry()
 
-    def _is_the_end(self, responses: list[str]) -> bool:
-        *earlier, last = self._plan.lines
-        if not set(last.responses) <= set(responses):
-            return False
-        # A bot that mistakes a "no" for the closing "yes" acts, and so ends the call.
-        confirms = answer(last.text, self._plan.language) and self._reached == last.number - 1
-        unmistakable = set(last.responses).difference(*(line.responses for line in earlier))
-        return self._reached == last.number or bool(confirms and unmistakable)
+    def _is_the_end(self, acts: list[Act], heard_wrong: bool) -> bool:
+        last = self._plan.lines[-1]
+        if closing := [deed for deed in self._plan.deeds if deed.line == last.number]:
+            return closing[-1] not in self.ledger.due
+        answered = set(last.responses) <= set(response_names(acts))
+        return self._reached == last.number and answered and not heard_wrong
 
-    def _following(self, responses: list[str]) -> Line | None:
-        """The line that came after this reply in the clean call, or after its closing question."""
-        lines = self._plan.lines
-        if set(lines[self._reached].responses) <= set(responses):
-            return lines[min(self._reached + 1, len(lines) - 1)]
-        earlier = reversed(lines[: self._reached])
-        asked = (line for line in earlier if responses and line.responses[-1:] == responses[-1:])
-        return next((lines[line.number + 1] for line in asked), None)
-
-    def _say(self, line: Line, refusing: bool = False) -> Step:
-        self._reached, self._last = max(self._reached, line.number), line.step
-        if refusing and is_speech(line.text) and answer(line.text, self._plan.language) != "no":
-            self._last = Step(heard=f"{self._word('no').heard} {line.text}")
-        return self._last
-
-    def _word(self, word: str) -> Step:
-        lists = language_of(self._plan.language).words
-        return Step(heard=lists[word].split()[0] if lists else word)
-
-    def _contradicted(self, slot: str, read_back: str) -> Line | None:
-        line = self._plan.filler(slot, self._reached)
-        if line is None or self._agree(read_back, line.fills[slot]):
+    def _following(self, acts: list[Act], outcome: Outcome) -> Line | None:
+        """The line that came after this reply in the clean call, or that gives what it asks for."""
+        lines, closing = self._plan.lines, response_names(acts)[-1:]
+        nearest_first = (*lines[self._reached :: -1], *lines[self._reached + 1 :])
+        for line in nearest_first:
+            is_question = line.number == self._reached or asks_something(line.acts)
+            if line.responses[-1:] == closing and line.number < len(lines) - 1 and is_question:
+                return lines[line.number + 1]
+        if not (closing and asks_something(acts)):
             return None
-        # The caller's own words for a value, such as a synonym, are right too.
-        return None if self._agree(read_back, line.text) else line
+        named = (s for s in self._plan.values(len(lines)) if closing[0].endswith(f"_ask_{s}"))
+        return self._plan.filler(next(named, outcome.slots.get(REQUESTED_SLOT)), self._reached)
 
-    def _agree(self, value: Any, wanted: Any) -> bool:
-        said, meant = (words(as_text(each), self._plan.language) for each in (value, wanted))
-        return bool(value == wanted or (said and said == meant))
+    def _go_on_to(self, line: Line) -> Utterance | None:
+        self._retry = partial(self._go_on_to, line)
+        if line.number == self._habits.hangs_up_at:
+            self.shown.append("hang up")
+            self.finished = True
+            return None
+        if aside := self._asides.pop(line.number, None):
+            self.shown.append(aside)
+            return self._remark(aside, f"{aside} {line.number}")
+        if (change := self._change) and change.number == line.number - 1:
+            (slot,) = change.fills
+            self._mistakes[slot] = self._plan.lines[change.number].words[slot]
+            self._plan, self._change = self._plan.with_line(change), None
+            self.shown.append("change of mind")
+            said = self._give(change, slot, frame="change")
+            if line.is_yes_or_no:
+                self._retry = partial(self._refuse, change, slot, "bot")
+            return said
+        return self._give(line)
 
+    def _object(self, slot: str, may_just_refuse: bool, to: str = "bot") -> Utterance:
+        line = self._plan.filler(slot, self._reached) or self._current
+        topic = f"objection to {to} {line.number}"
+        self._attempts[topic] += 1
+        with_value = self._habits.random(topic, self._attempts[topic]).random() < NO_WITH_VALUE
+        if may_just_refuse and not with_value:
+            return self._refuse(line, slot, to)
+        said = self._give(line, slot, frame="correction")
+        if may_just_refuse:
+            self._retry = partial(self._refuse, line, slot, to)
+        return said
 
-def is_speech(text: str) -> bool:
-    return bool(text.strip()) and not text.startswith("/")
+    def _refuse(self, line: Line, slot: str, to: str) -> Utterance:
+        """A bare no. If that is not understood, the next try may have the value too."""
+        self._retry = partial(self._object, slot, True, to)
+        self._has_refused = True
+        return self._remark("no", f"no to {to} {line.number}")
 
+    def _protest(self, wrong: dict[str, str]) -> Utterance | None:
+        """A caller who hears that the wrong thing was done objects once."""
+        if not wrong or self._has_protested:
+            return None
+        self._has_protested = True
+        return self._object(next(iter(wrong)), may_just_refuse=False)
 
-def _slots_set(outcome: Outcome) -> dict[str, Any]:
-    """Includes values that the same turn used and then cleared, as a form's submission may."""
-    changes = (event for event in outcome.events if event["event"] == "slot")
-    slots = {event["name"]: event["value"] for event in changes if event["value"] is not None}
-    slots |= outcome.slots
-    return {slot: value for slot, value in slots.items() if slot not in BOOKKEEPING_SLOTS}
+    def _answer_offer(self, message: BotMessage) -> Utterance:
+        slot, language = message.move.get("slot"), self._plan.language
+        line = self._plan.filler(slot, self._reached) or self._current
+        topic = f"offer {line.number}"
+        self._attempts[topic] += 1
+        rng = self._habits.random(topic, self._attempts[topic])
+        if self._phrases.is_fluent and rng.random() < ASIDE_AT_OFFER:
+            return self._remark(rng.choice(ASIDES), f"aside at {topic}")
+        if repair_in(message) == "choose":
+            return self._choose(message, line, slot)
+        # "Did you say Austin?" names no slot, so it is true of whatever the caller just said.
+        just_said = repair_in(message) == "confirm" and (
+            offers_value(message, self._current, None, language)
+        )
+        if just_said or offers_value(message, line, slot, language):
+            return self._remark("yes", f"yes to {topic}")
+        if self._current is not line and repair_in(message) == "confirm_change":
+            return self._remark("no", f"no to {topic}")
+        if slot:
+            self._mistakes[slot] = spoken_value(message)
+        return self._object(slot or "", may_just_refuse=True, to="offer")
 
+    def _choose(self, message: BotMessage, line: Line, slot: str | None) -> Utterance:
+        """Names the right one of two symbols, though the rest of the value may be wrong."""
+        rival = message.move.get("rival", {}).get("words")
+        meant, first, second = (
+            symbols_of(each, self._plan.language).upper()
+            for each in (line.words.get(slot or "", line.text), message.move.get("words"), rival)
+        )
+        topic = f"choice {line.number}"
+        if (place := sole_difference(first, second)) is not None:
+            fitting = meant[place] if len(meant) == len(first) else meant
+            if symbol := next((s for s in (first[place], second[place]) if s in fitting), None):
+                ways = [symbol, self._phrases.with_code_word(symbol)]
+                rng = self._habits.random(topic, self._attempts[topic])
+                return self._utter(ScriptedTurn(heard=rng.choice(ways)), topic, stressed=symbol)
+        return self._remark("neither", topic)
 
-def _responses(outcome: Outcome) -> list[str]:
-    """The responses by name, so that values and variants do not count; else by their action."""
-    names, action = [], ""
-    for event in outcome.events:
-        if event["event"] == "action":
-            action = event["name"] or ""
-        elif event["event"] == "bot":
-            names.append((event.get("metadata") or {}).get("utter_action") or action)
-    return names or outcome.actions
+    def _give(
+        self, line: Line, slot: str | None = None, way: str | None = None, frame: str | None = None
+    ) -> Utterance:
+        """Says the line, or its value for one slot, in the `frame` of a correction or a change."""
+        has_failed = self._current is line or not self._mistakes.keys().isdisjoint(line.fills)
+        self._reached, self._current = max(self._reached, line.number), line
+        self._retry = partial(self._give, line, slot, None, frame and "correction")
+        self._has_refused = frame is not None
+        is_changed = self._habits.change is line
+        topic = f"{'new ' * is_changed}line {line.number}"
+        attempt = self._attempts[topic] + 1
+        rng = self._habits.random("wording", topic, attempt)
+        if not line.is_speech:
+            return self._utter(line.step, topic)
+        if line.is_yes_or_no:
+            said = self._phrases.say("yes" if line.agrees else "no", rng, plain=line.text)
+            return self._utter(replace(line.step, heard=said), topic, is_yes_or_no=True)
+        slot = slot if slot in line.fills else next(iter(line.fills), None)
+        words = line.words[slot] if slot else line.text
+        hesitates = rng.random() < HESITATION
+        way = way or (self._habits.way(topic, attempt) if has_failed else "repeat")
+        put = slot and self._put(words, slot, way, topic)
+        said = put or (words if frame else line.text)
+        if frame:
+            said = f"{self._phrases.plain_no} {put}" if put else self._phrases.say(frame, rng, said)
+        elif hesitates:
+            said = self._phrases.say("hesitation", rng, said)
+        return self._utter(replace(line.step, heard=said), topic, stressed=put or words)
+
+    def _put(self, words: str, slot: str, way: str, topic: str) -> str | None:
+        """The value in another way than saying it again, if it lends itself to that way."""
+        rng, mistake = (
+            self._habits.random(way, topic, self._attempts[topic]),
+            self._mistakes.get(slot),
+        )
+        rest, self._rest, said = self._rest, "", None
+        symbols = self._phrases.symbols(words)
+        if way == "go on":
+            said = " ".join(rest)
+        elif way == "digits" and not symbols.isalpha():
+            cut = rng.choice([len(symbols), len(symbols) // 2])
+            said, self._rest = " ".join(symbols[:cut]), symbols[cut:]
+        elif way == "spell":
+            said = self._phrases.spell(words, rng)
+        elif way == "contrast" and mistake:
+            said = self._phrases.contrast(words, mistake, rng)
+        elif way == "point" and mistake:
+            said = self._phrases.point(words, mistake)
+        if said:
+            self.shown.append(way)
+        return said
+
+    def _remark(self, what: str, topic: str) -> Utterance:
+        said = self._phrases.say(what, self._habits.random(what, topic, self._attempts[topic]))
+        return self._utter(ScriptedTurn(heard=said), topic, is_yes_or_no=what not in ASIDES)
+
+    def _utter(
+        self, step: ScriptedTurn, topic: str, is_yes_or_no: bool = False, stressed: str = ""
+    ) -> Utterance:
+        self._attempts[topic] += 1
+        return Utterance(step, topic, self._attempts[topic], is_yes_or_no, stressed)

@@ -2,9 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, repeat, zip_longest
+from itertools import zip_longest
 
 from rich.console import Console
 from rich.table import Column, Table
@@ -14,18 +13,21 @@ from sayagain.testing.bot import EXAMPLE, Bot, Reply, train, without_sayagain
 from sayagain.text.words import mentions
 
 _PATIENCE = 14
+_GOALS = {"utter_departures", "utter_booking"}
 
 
 @dataclass(frozen=True)
 class Caller:
-    """A caller who wants a trip, and what the recogniser makes of each attempt at a slot.
+    """The values that a caller means, and what the recogniser makes of each attempt at a slot.
 
-    An attempt reads "said: first hypothesis | second hypothesis".
+    An attempt reads "said: first hypothesis | second hypothesis". One that opens with a no is
+    what the caller says on hearing a wrong value read back.
     """
 
     title: str
-    trip: dict[str, str]
+    values: dict[str, str]
     attempts: dict[str, list[str]]
+    request: str = "I need a bus"
 
 
 CALLERS = (
@@ -54,14 +56,32 @@ CALLERS = (
             ]
         },
     ),
+    Caller(
+        "A name spelled, and a code mended",
+        {"surname": "Marsh", "booking_code": "BD4815"},
+        {
+            "surname": [
+                "Marsh: Nash | Marsh",
+                "no, with an M, M A R S H: no with an M am A R S age",
+                "Marsh: Nash | Marsh",
+                "Marsh",
+            ],
+            "booking_code": [
+                "B D 4 8 1 5: B D 4 8 5 0",
+                "no, the last two digits are one five",
+                "B D 4 8 1 5",
+            ],
+        },
+        request="check my booking",
+    ),
 )
 
 
 def play_demo() -> None:
     console = Console(highlight=False)
     console.print("Training the example bot and loading it into Rasa, with and without sayagain...")
-    stock = Bot(train(config=without_sayagain((EXAMPLE / "config.yml").read_text("utf-8"))))
-    repairing = Bot(train())
+    config = without_sayagain((EXAMPLE / "config.yml").read_text("utf-8"))
+    stock, repairing = Bot(train(config=config), EXAMPLE), Bot(train(), EXAMPLE)
     for caller in CALLERS:
         table = Table("Stock Rasa", "With sayagain", title=caller.title, expand=True)
         for column in table.columns:
@@ -76,30 +96,34 @@ def play_demo() -> None:
 
 
 async def place_call(bot: Bot, caller: Caller) -> list[tuple[str, Reply]]:
-    """Each thing that the caller says, with the bot's reply, until the bot names a bus."""
-    scripts = {slot: caller.attempts.get(slot, [value]) for slot, value in caller.trip.items()}
-    attempts = {slot: chain(lines, repeat(lines[-1])) for slot, lines in scripts.items()}
+    """Each thing that the caller says, with the bot's reply, until the bot has done its job."""
+    attempts = {slot: [*caller.attempts.get(slot, [v])] for slot, v in caller.values.items()}
     call: list[tuple[str, Reply]] = []
-    line, corrected = "I need a bus", False
+    line = caller.request
     while len(call) < _PATIENCE:
         nbest = [{"text": text} for text in _hypotheses(line)]
         reply = await bot.say(caller.title, nbest[0]["text"], {"nbest": nbest})
         call.append((line, reply))
-        if "utter_departures" in reply.actions:
+        if _GOALS.intersection(reply.actions):
             break
-        misheard = reply.slots.get("destination") not in (None, caller.trip["destination"])
-        if misheard and not corrected:
-            line, corrected = next(attempts["destination"]), True
-        else:
-            line = _answer(reply, caller, attempts)
+        line = _answer(reply, caller, attempts)
     return call
 
 
-def _answer(reply: Reply, caller: Caller, attempts: Mapping[str, Iterator[str]]) -> str:
+def _answer(reply: Reply, caller: Caller, attempts: dict[str, list[str]]) -> str:
+    """`attempts` are those still to come. The last for each slot is made as often as need be."""
     question = reply.texts[-1]
-    if re.search("is that right|Did you", question):
-        return "yes" if any(mentions(question, value) for value in caller.trip.values()) else "no"
-    return next(attempts[reply.slots.get("requested_slot", "time")])
+    is_check = re.search("is that right|Did you", question)
+    if is_check and any(mentions(question, value) for value in caller.values.values()):
+        return "yes"
+    for slot, lines in attempts.items():
+        is_wrong = reply.slots.get(slot) not in (None, caller.values[slot])
+        if is_wrong and lines[0].startswith("no, "):
+            return lines.pop(0)
+    if is_check:
+        return "no"
+    lines = attempts[reply.slots.get("requested_slot", "time")]
+    return lines.pop(0) if len(lines) > 1 else lines[0]
 
 
 def _hypotheses(line: str) -> list[str]:
@@ -121,6 +145,6 @@ def _draw(turn: tuple[str, Reply]) -> Table:
 
 def _outcome(caller: Caller, call: list[tuple[str, Reply]]) -> Text:
     slots = call[-1][1].slots
-    if wrong := [slot for slot, value in caller.trip.items() if slots.get(slot) != value]:
+    if wrong := [slot for slot, value in caller.values.items() if slots.get(slot) != value]:
         return Text(f"Wrong {' and '.join(wrong)} after {len(call)} turns", "bold red")
-    return Text(f"The right bus after {len(call)} turns", "bold green")
+    return Text(f"All right after {len(call)} turns", "bold green")

@@ -8,13 +8,13 @@ from sayagain.errors import InputError
 from sayagain.gateway.context import RASA_TOKEN_VARIABLE
 from sayagain.testing.files import suggestion
 from sayagain.testing.outcome import Outcome
-from sayagain.testing.script import GAP, ExpectedGrammar, ExpectedVerdict, Step, listed
+from sayagain.testing.script import GAP, ExpectedGrammar, ExpectedVerdict, ScriptedTurn, listed
 from sayagain.verdict import Verdict
 
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 
-def differences(step: Step, outcome: Outcome) -> list[str]:
+def differences(step: ScriptedTurn, outcome: Outcome) -> list[str]:
     found = [f"the bot logged an error: {error}" for error in outcome.errors]
     if found and not outcome.events:  # The turn broke off, so all else would differ too.
         return found

@@ -17,7 +17,7 @@ from sayagain.testing.script import (
     ExpectedVerdict,
     Scored,
     Script,
-    Step,
+    ScriptedTurn,
     Strict,
 )
 from sayagain.testing.yaml_lines import Document, Place
@@ -26,7 +26,7 @@ from sayagain.verdict import Advice, RepeatKind, Zone
 
 class _Call(Strict, frozen=True):
     name: Annotated[str, Meta(min_length=1)]
-    turns: Annotated[list[Step], Meta(min_length=1)]
+    turns: Annotated[list[ScriptedTurn], Meta(min_length=1)]
 
 
 class _File(Strict, frozen=True):
@@ -37,7 +37,7 @@ class _File(Strict, frozen=True):
 _RECORDS: dict[str, type[Strict]] = {
     "": _File,
     "calls": _Call,
-    "turns": Step,
+    "turns": ScriptedTurn,
     "heard": Scored,
     "verdict": ExpectedVerdict,
     "grammar": ExpectedGrammar,
@@ -86,10 +86,10 @@ def read_scripts(path: Path) -> list[Script]:
     return list(scripts.values())
 
 
-def as_step(keys: dict[str, Any]) -> Step:
+def as_step(keys: dict[str, Any]) -> ScriptedTurn:
     """A turn that is scripted in Python, checked as a file's would be."""
     try:
-        return msgspec.convert(keys, Step)
+        return msgspec.convert(keys, ScriptedTurn)
     except msgspec.ValidationError as error:
         raise InputError(_explain(error, "turns")[1]) from None
 

@@ -13,7 +13,7 @@ Status = Literal["passed", "failure", "error"]
 
 
 @dataclass(frozen=True)
-class Result:
+class CaseResult:
     """An `error` is a test that could not be run."""
 
     file: Path
@@ -23,7 +23,7 @@ class Result:
     seconds: float = 0.0
 
 
-def junit_xml(results: Sequence[Result]) -> bytes:
+def junit_xml(results: Sequence[CaseResult]) -> bytes:
     root = Element("testsuites", _totals(results), name="sayagain")
     for file, group in groupby(results, lambda result: plain(result.file.as_posix())):
         cases = list(group)
@@ -41,7 +41,7 @@ def junit_xml(results: Sequence[Result]) -> bytes:
     return document
 
 
-def _totals(results: Sequence[Result]) -> dict[str, str]:
+def _totals(results: Sequence[CaseResult]) -> dict[str, str]:
     return {
         "tests": str(len(results)),
         "failures": str(sum(result.status == "failure" for result in results)),

@@ -38,11 +38,11 @@ class LocalBot:
         return Outcome(reply.messages, reply.events, reply.slots, self._slot_names, tuple(errors))
 
     async def grammar(self, sender: str) -> Grammar:
-        from sayagain.rasa.channels.state import CallState
+        from sayagain.rasa.channels.state import Listening
 
         agent = self._bot.agent
         tracker = await agent.tracker_store.retrieve_full_tracker(sender)
-        return next_grammar(CallState(tracker, agent.model_id).context())
+        return next_grammar(Listening(tracker, agent.model_id).context())
 
 
 class _ErrorLog(logging.Handler):

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import UNSET
 
 from sayagain.repair.grammar import Grammar
-from sayagain.testing.script import Scored, Step
+from sayagain.testing.script import Scored, ScriptedTurn
 from sayagain.vendors.results import hypotheses
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class Message:
     label: str
 
 
-def as_message(step: Step, folder: Path, grammar: Grammar | None = None) -> Message:
+def as_message(step: ScriptedTurn, folder: Path, grammar: Grammar | None = None) -> Message:
     """Audio without `heard` is recognised as the gateway would, listening for `grammar`."""
     metadata = {} if step.metadata is UNSET else dict(step.metadata)
     if step.keypad is not UNSET:

@@ -1,31 +1,28 @@
 """Many misheard calls from one clean one."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from random import Random
+from typing import Literal
 
 from msgspec import UNSET
-from msgspec.structs import replace
 
-from sayagain.detect.file import load_model
 from sayagain.testing.call import ScriptedCall
-from sayagain.testing.caller import Caller, Plan, is_speech
+from sayagain.testing.caller import SimulatedCaller
+from sayagain.testing.habits import ASIDES, draw_habits
 from sayagain.testing.outcome import Outcome
-from sayagain.testing.script import Script, Step
+from sayagain.testing.phrasebook import Phrasebook
+from sayagain.testing.plan import Plan, is_speech
+from sayagain.testing.recognition import Confuser, NoisyLine, Utterance
+from sayagain.testing.script import Script
 from sayagain.testing.target import Connection
 from sayagain.testing.transcript import transcript
-from sayagain.text.mishear import Mishearer
 
 # The turns that a caller will spend beyond those of the clean call.
 PATIENCE = 10
-# Words that were misheard once tend to be misheard again, often in the very same way.
-AGAIN = 0.6
-SAME_WAY = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
-class Noise:
+class Conditions:
     calls: int
     seed: int = 0
     error_rate: float = 0.2
@@ -33,71 +30,79 @@ class Noise:
 
 @dataclass(frozen=True)
 class Ending:
-    """`problem` is empty if the call reached its goal."""
+    """`faults` are the things done wrongly, and `habits` those that the caller showed."""
 
-    problem: str
+    name: str
+    finished: bool
+    faults: tuple[str, ...]
     turns: int
+    scripted_turns: int
+    habits: tuple[str, ...]
     transcript: str
 
+    @property
+    def result(self) -> Literal["right", "wrong", "unfinished"]:
+        return "wrong" if self.faults else "right" if self.finished else "unfinished"
 
-class NoisyLine:
-    """One call's recogniser. Every bot hears the nth attempt at some words alike."""
+    @property
+    def problem(self) -> str:
+        return "; ".join(self.faults) or ("" if self.finished else "the caller gave up")
 
-    def __init__(self, mishearer: Mishearer, error_rate: float, seed: str, doomed: str) -> None:
-        """The first attempt at the `doomed` words is sure to fail, so no call is a clean one."""
-        self._doomed = doomed
-        self._mishearer, self._error_rate, self._seed = mishearer, error_rate, seed
-        self._attempts: Counter[str] = Counter()
-        self._last_error: dict[str, str] = {}
-
-    def hear(self, step: Step) -> Step:
-        said = step.heard
-        if not (isinstance(said, str) and is_speech(said)):
-            return step
-        self._attempts[said] += 1
-        rng = Random(f"{self._seed} {said} {self._attempts[said]}")
-        earlier = self._last_error.pop(said, None)
-        chance = self._error_rate if earlier is None else max(AGAIN, self._error_rate)
-        if rng.random() >= chance and (said, self._attempts[said]) != (self._doomed, 1):
-            return step
-        nbest = self._mishearer.nbest(said, rng)
-        if earlier is not None and rng.random() < SAME_WAY:
-            nbest = list(dict.fromkeys([earlier, *nbest]))
-        self._last_error[said] = nbest[0]
-        return replace(step, heard=[*nbest])
+    @property
+    def lost_turns(self) -> int | None:
+        """Those beyond the script and the caller's asides. None if the caller left the script."""
+        if {"hang up", "change of mind"} & {*self.habits}:
+            return None
+        return max(0, self.turns - self.scripted_turns - sum(h in ASIDES for h in self.habits))
 
 
 class Trial:
-    """A clean call that passed, ready to be misheard by any bot."""
+    """A clean call that passed, ready to be misheard by any bot.
 
-    def __init__(self, script: Script, outcomes: Sequence[Outcome], noise: Noise) -> None:
-        self._name, self._noise = script.name, noise
-        self._plan = Plan(script.steps, outcomes)
-        known = [phrase for o in outcomes if o.grammar for phrase in o.grammar.weights]
-        self._spoken = [line.text for line in self._plan.lines if is_speech(line.text)]
-        vocabulary = sorted({phrase.lower() for phrase in (*known, *self._spoken)})
-        self._mishearer = Mishearer(load_model().scores, vocabulary, self._plan.language)
+    Its `others` calls supply values for a change of mind. `vocabulary` is what it listens for.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        plan: Plan,
+        others: Sequence[Plan],
+        vocabulary: Iterable[str],
+        conditions: Conditions,
+    ) -> None:
+        self.name = name
+        self._plan, self._others, self._conditions = plan, others, conditions
+        spoken = [line for line in plan.lines if line.is_speech]
+        self._doomable = [line for line in spoken if not line.is_yes_or_no] or spoken
+        self._confuser = Confuser([*vocabulary, *(line.text for line in spoken)], plan.language)
 
     async def run(self, bot: Connection) -> list[Ending]:
-        return [await self._place_call(bot, number) for number in range(self._noise.calls)]
+        return [await self.place_call(bot, number) for number in range(self._conditions.calls)]
 
-    async def _place_call(self, bot: Connection, number: int) -> Ending:
-        seed = f"{self._noise.seed} {self._name} {number}"
-        doomed = self._spoken[number % len(self._spoken)]
-        line = NoisyLine(self._mishearer, self._noise.error_rate, seed, doomed)
-        call, caller = ScriptedCall(bot), Caller(self._plan)
-        step = self._plan.lines[0].step
+    async def place_call(self, bot: Connection, number: int) -> Ending:
+        plan, seed = self._plan, f"{self._conditions.seed} {self.name} {number}"
+        doomed = self._doomable[number % len(self._doomable)].number
+        habits = draw_habits(seed, plan, self._others, doomed, Phrasebook(plan.language).is_fluent)
+        line = NoisyLine(self._confuser, self._conditions.error_rate, seed, f"line {doomed}")
+        call, caller = ScriptedCall(bot), SimulatedCaller(plan, habits, self._others)
         shown: list[tuple[str, Outcome]] = []
-        while not caller.finished and len(shown) < len(self._plan.lines) + PATIENCE:
-            heard = line.hear(step)
+        utterance: Utterance | None = caller.open()
+        while utterance and len(shown) < len(plan.lines) + len(habits.asides) + PATIENCE:
+            heard, said = line.hear(utterance), utterance.step.heard
             outcome = await call.send(heard)
-            said = "" if heard is step else f"  (said: {step.heard})"
-            shown.append((call.turns[-1][0] + said, outcome))
-            step = caller.respond(outcome)
-        problem = "" if caller.finished else "the caller gave up"
-        if caller.finished and caller.wrong_slots:
-            problem = f"wrong {' and '.join(caller.wrong_slots)}"
-        return Ending(problem, len(shown), transcript(shown))
+            misheard = isinstance(heard.heard, list) and heard.heard[0] != said
+            shown.append((call.turns[-1][0] + f"  (said: {said})" * misheard, outcome))
+            utterance = caller.respond(outcome)
+        errors = [f"the bot logged {e.splitlines()[-1]}" for _, o in shown for e in o.errors]
+        return Ending(
+            name=f"{self.name}, call {number}",
+            finished=caller.finished,
+            faults=(*caller.ledger.faults, *errors),
+            turns=len(shown),
+            scripted_turns=len(plan.lines),
+            habits=tuple(caller.shown),
+            transcript=transcript(shown),
+        )
 
 
 def is_clean(script: Script, outcomes: Iterable[Outcome]) -> bool:

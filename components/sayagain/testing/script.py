@@ -49,7 +49,7 @@ class ExpectedGrammar(Strict, frozen=True):
     doubts: str | _Names | UnsetType = UNSET
 
 
-class Step(Strict, frozen=True):
+class ScriptedTurn(Strict, frozen=True):
     """One caller turn, and the expectations of the bot's reply."""
 
     heard: (
@@ -81,7 +81,7 @@ class Script(Struct, frozen=True):
     """One call of a file, with the line on which it and each of its turns begin."""
 
     name: str
-    steps: list[Step]
+    steps: list[ScriptedTurn]
     line: int
     lines: list[int]
 

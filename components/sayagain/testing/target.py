@@ -34,8 +34,10 @@ class Target:
     def __post_init__(self) -> None:
         if self.server and (self.bot or self.model or self.actions):
             raise InputError("a server runs its own bot, model and actions: name one or the other")
-        if self.stock and (self.server or self.model):
-            raise InputError("comparing trains the bot twice, so it takes no server or model")
+        if self.stock and self.server:
+            raise InputError("to compare servers, give a second --server: the bot without sayagain")
+        if self.stock and self.model:
+            raise InputError("comparing trains the bot twice, so it takes no model")
 
     def connect(self, test: Path) -> Connection:
         """Without a `bot`, it is the one in whose folder the test lies, or the working folder's."""

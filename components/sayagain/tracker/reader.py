@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -19,25 +18,20 @@ from sayagain.repair.field import Fields, Privacy
 from sayagain.tracker import record
 from sayagain.tracker.blueprint import Blueprint
 from sayagain.tracker.conventions import (
-    ASK_RESPONSE,
-    BOOKKEEPING_SLOTS,
     EXTERNAL_MESSAGE,
     FALLBACK_INTENT,
-    REQUESTED_SLOT,
     TWO_STAGE_FALLBACK,
     VERDICT_KEY,
     Conventions,
 )
+from sayagain.tracker.questions import Asked, Questions
 from sayagain.tracker.reaction import Event, Reaction
 from sayagain.tracker.record import StoredTurn
 from sayagain.tracker.utterances import (
-    PROMPT_CHARACTERS,
-    ReadBacks,
     Utterance,
     as_text,
-    asks_for_yes,
 )
-from sayagain.turn import Conduct, Hypothesis, Parse, Prompt, Turn
+from sayagain.turn import Conduct, Hypothesis, Parse, Turn
 from sayagain.vendors.results import hypotheses, is_keypad
 
 if TYPE_CHECKING:
@@ -63,15 +57,6 @@ class NluResult(Struct, frozen=True):
         intent = own.get("intent") or {}
         name, confidence = intent.get("name"), float(intent.get("confidence") or 0.0)
         return cls(text or "", name and str(name), parse_data.get("entities") or [], confidence)
-
-
-class Asked(Struct, frozen=True):
-    """What the bot waits for, and the response in which it asked."""
-
-    prompt: Prompt | None = None
-    awaits_yes: bool = False
-    restates: tuple[str, ...] = ()
-    response: str | None = None
 
 
 class TrackedTurn(Struct, kw_only=True):
@@ -134,7 +119,9 @@ class CallReader:
         self.reaction = Reaction({})
         self._conventions, self._blueprint = conventions, blueprint
         self._fields = fields or conventions.fields
-        self._read_backs = ReadBacks(self._fields, blueprint, conventions.language)
+        self._questions = Questions(conventions, self._fields, blueprint)
+        self._read_backs = self._questions.read_backs
+        self._asked: Asked | None = None
         self._is_paused = False
         self._given_at: dict[str, int] = {}
         # The slots and the loop before each message, to which a rewind returns.
@@ -171,30 +158,18 @@ class CallReader:
             self.loop = event.get("name")
         elif kind in ("pause", "resume"):
             self._is_paused = kind == "pause"
-        self.__dict__.pop("asked", None)
+        self._asked = None
 
-    @cached_property
+    @property
     def asked(self) -> Asked:
         """What the bot has asked since the last caller turn."""
-        reaction, last = self.reaction, self.logged[-1] if self.logged else None
-        own = reaction.own_utterances
-        text = " ".join(each.spoken for each in reaction.utterances if each.text)
-        # A fallback, or a move of sayagain's that asks nothing new, leaves the question standing.
-        stands = last is not None and (reaction.fell_back or (reaction.move and not own))
-        before = last.asked if last and stands else Asked()
-        asks = self._asks(own) or (before.prompt.asks if before.prompt else None)
-        response = before.response if stands else own[-1].response if own else None
-        awaits_yes = self._awaits_yes(own, asks)
-        values, restates = self._values(own, awaits_yes)
-        if not (self.form or awaits_yes) and values:
-            awaits_yes = self._blueprint.takes_any_yes and asks is None
-        if reaction.move and reaction.move.name in QUESTIONS and reaction.move.offer:
-            asks = reaction.move.slot
-            values = {asks or "": reaction.move.offer.words}
-        elif before.prompt and asks == before.prompt.asks:
-            awaits_yes = before.awaits_yes
-        prompt = Prompt(text[-PROMPT_CHARACTERS:], asks=asks, values=values)
-        return Asked(prompt if text or asks else None, awaits_yes, restates, response)
+        if self._asked is None:
+            before = self.logged[-1].asked if self.logged else Asked()
+            recent = [s for s, at in self._given_at.items() if self.next_index - at < _TOPICAL]
+            self._asked = self._questions.asked(
+                self.reaction, before, self.slots, self.form, recent
+            )
+        return self._asked
 
     def is_secret(self, texts: list[str], slots: Iterable[str] = ()) -> bool:
         """Whether a turn arriving now may hold a secret. It gives values for `slots`."""
@@ -213,10 +188,8 @@ class CallReader:
         """The turn that a message arriving now makes. Raises InputError on bad metadata."""
         spoken = not (nlu.text.startswith(("/", EXTERNAL_MESSAGE)) or is_keypad(metadata))
         nbest = hypotheses(metadata)[:KEPT_HYPOTHESES] if spoken else ()
-        texts = [
-            nlu.text[:MAX_CHARACTERS],
-            *(t for each in nbest for t in (each.text, each.display) if t),
-        ]
+        forms = (text for entry in nbest for text in (entry.text, entry.display))
+        texts = [nlu.text[:MAX_CHARACTERS], *filter(None, forms)]
         named = [str(entity.get("entity")) for entity in nlu.entities]
         asked = self.asked
         return StoredTurn(
@@ -258,15 +231,14 @@ class CallReader:
     @property
     def conduct(self) -> Conduct:
         """What the bot has done since the last caller turn."""
-        reaction, slots = self.reaction, self.slots
-        asks = self.asked.prompt.asks if self.asked.prompt else None
+        reaction, slots, asks = self.reaction, self.slots, self.asked.slot
         rejected = {asks: reaction.given[asks]} if asks and reaction.rejects(asks, slots) else {}
         lists = (
             (each.name, slots.get(each.values_from or "")) for each in self._fields.with_own_values
         )
         return Conduct(
-            took=self._open_values(reaction.took(slots)),
-            rejected=self._open_values(rejected),
+            took=self._read_backs.as_said(reaction.took(slots)),
+            rejected=self._read_backs.as_said(rejected),
             fell_back=reaction.fell_back,
             ran=reaction.ran(self.form),
             form=self.form,
@@ -274,53 +246,6 @@ class CallReader:
             known={slot: tuple(map(as_text, own)) for slot, own in lists if isinstance(own, list)},
             move=reaction.move,
         )
-
-    def _open_values(self, slots: Mapping[str, Any]) -> dict[str, str]:
-        said = ((slot, as_text(v)) for slot, v in slots.items() if self._fields[slot].is_repairable)
-        return {slot: text for slot, text in said if 0 < len(text) <= PROMPT_CHARACTERS}
-
-    def _asks(self, utterances: list[Utterance]) -> str | None:
-        if requested := self.slots.get(REQUESTED_SLOT):
-            return str(requested)
-        # Outside a form, Rasa's naming rule for questions is the only sign of what is asked.
-        for response in (each.response or "" for each in reversed(utterances)):
-            slot, known = response.removeprefix(ASK_RESPONSE), self._blueprint.slots
-            if slot not in (response, "rephrase"):
-                is_secret = self._fields[slot].privacy is Privacy.SECRET
-                return slot if known is None or slot in known or is_secret else None
-        return None
-
-    def _awaits_yes(self, utterances: list[Utterance], asks: str | None) -> bool:
-        blueprint = self._blueprint
-        if asks in blueprint.yes_no_slots or self.reaction.last_action in blueprint.yes_no_actions:
-            return True
-        if not utterances or self._secrets_said(utterances):
-            return False
-        last = utterances[-1]
-        wiring = self._fields[asks].wiring if asks else None
-        if wiring and wiring.source == "entity":
-            return False
-        return bool(last.buttons & self._conventions.affirm_intents) or asks_for_yes(
-            last.spoken[-PROMPT_CHARACTERS:], self._conventions.language, asks is not None
-        )
-
-    def _secrets_said(self, utterances: list[Utterance]) -> list[str]:
-        held = {**self.reaction.slots_before, **self.reaction.given}
-        return self._read_backs.secrets_in([each.text for each in utterances], held)
-
-    def _values(
-        self, utterances: list[Utterance], awaits_yes: bool
-    ) -> tuple[dict[str, str], tuple[str, ...]]:
-        """The slots read back with their values, and those that the last utterance reads back."""
-        if secrets := self._secrets_said(utterances):
-            return dict.fromkeys(secrets, ""), ()
-        held = {s: v for s, v in self.slots.items() if v is not None and s not in BOOKKEEPING_SLOTS}
-        sums_up = awaits_yes or self.reaction.ran(self.form)
-        oldest = self.next_index - _TOPICAL
-        topical = [slot for slot in held if sums_up or self._given_at.get(slot, oldest) > oldest]
-        found = [self._read_backs.of(each, held, topical) for each in utterances]
-        values = self._open_values({slot: held[slot] for slots in found for slot in slots})
-        return values, tuple([slot for slot in values if self.form and slot in found[-1]])
 
     def _act(self, event: Event) -> None:
         self.reaction.act(event)

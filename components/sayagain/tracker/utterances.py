@@ -93,6 +93,11 @@ class ReadBacks:
         said = [letters_and_digits(_SSML.sub("", text)) for text in texts] if secrets else []
         return [slot for slot, symbols in secrets.items() if any(symbols in each for each in said)]
 
+    def as_said(self, slots: Mapping[str, Any]) -> dict[str, str]:
+        """As text, and only those that can be repaired."""
+        said = ((slot, as_text(value)) for slot, value in slots.items() if self._is_readable(slot))
+        return {slot: text for slot, text in said if 0 < len(text) <= PROMPT_CHARACTERS}
+
     def _is_readable(self, slot: str) -> bool:
         return slot not in BOOKKEEPING_SLOTS and self._fields[slot].is_repairable
 

@@ -13,7 +13,7 @@ from sayagain.dialogue.moves import (
 )
 from sayagain.dialogue.thresholds import LIKELY, WORTH_ASKING
 from sayagain.move import NO_MOVE, Move, Offer
-from sayagain.repair.belief import Refusal
+from sayagain.repair.belief import Belief, Refusal
 
 
 def about_answer(decision: Decision) -> Move:
@@ -55,8 +55,8 @@ def _about_refused_value(decision: Decision, heard: str, refusal: Refusal) -> Mo
     given_at = [
         each.index for each in belief.attempts if each.heard and belief.kind.same(each.heard, heard)
     ]
-    if len(given_at) == 1 and len(belief.attempts) > 1:
-        # It was only ever a guess, and now the caller is heard to say it.
+    if _was_only_a_guess(belief, heard) or (len(given_at) == 1 and len(belief.attempts) > 1):
+        # The caller refused it before the bot had it from them, and now is heard to say it.
         may_pass = belief.read_back_at is not None
     elif sum(index > refusal.index for index in given_at) > 1:
         may_pass = belief.was_offered(heard)
@@ -70,6 +70,13 @@ def _about_rejected_value(decision: Decision) -> Move:
     if question := ask(decision, WORTH_ASKING if decision.best_was_heard else LIKELY):
         return question
     return let_through(decision) if decision.wiring else give_up(decision)
+
+
+def _was_only_a_guess(belief: Belief, value: str) -> bool:
+    """Whether sayagain asked about the value before the caller ever refused it."""
+    offered = [index for index, words in belief.offered if belief.kind.same(words, value)]
+    refused = [each.index for each in belief.refusals if belief.kind.same(each.value, value)]
+    return bool(offered) and all(index >= offered[0] for index in refused)
 
 
 def _is_mid_number(decision: Decision) -> bool:

@@ -57,8 +57,7 @@ def _about_new_attempt(decision: Decision, attempt: Attempt, asked: Move) -> Mov
         if belief.refusal_of(attempt.heard):
             # The same words once more, in the face of another value, are insisted on.
             return about_answer(decision) if decision.may_withhold else NO_MOVE
-        if not belief.was_rejected(attempt.taken or attempt.heard):
-            return let_through(decision)
+        return let_through(decision)
     return _guess(decision, WORTH_ASKING) or _close(decision)
 
 
