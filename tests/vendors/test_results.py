@@ -23,6 +23,11 @@ AZURE = {
         {"Confidence": 0.58, "Lexical": "austin", "Display": "austin"},
     ],
 }
+VONAGE = {
+    "timeout_reason": "end_on_silence_timeout",
+    "results": [{"confidence": str(score), "text": text} for text, score in BOTH],
+}
+VONAGE_KEYS = {"speech": {"results": []}, "dtmf": {"digits": "12", "timed_out": True}}
 NLSML = """<?xml version="1.0" encoding="UTF-8"?>
 <result xmlns="urn:ietf:params:xml:ns:mrcpv2">
   <interpretation confidence="{}"><instance>BOS</instance><input>boston</input></interpretation>
@@ -58,6 +63,9 @@ RESULTS = {
     "AudioCodes, words": ({"confidence": 0.61, "words": [{"word": "boston", "offset": 9}]}, ONE),
     "VIER": ({"cvg_body": {"type": "SPEECH", "text": "boston", "confidence": 61}}, ONE),
     "Twilio": ({"CallSid": "CA1", "SpeechResult": "boston", "Confidence": "0.61"}, ONE),
+    "Vonage": ({"speech": VONAGE, "dtmf": {"digits": None, "timed_out": False}}, BOTH),
+    "Vonage, results alone": ({"speech": {"results": VONAGE["results"]}}, BOTH),
+    "Vonage, speech alone": (VONAGE, BOTH),
     "Google": ({"results": [GOOGLE]}, TOP_SCORED),
     "Azure": (AZURE, BOTH),
     "Azure, simple": ({"RecognitionStatus": "Success", "DisplayText": "Hi."}, [("Hi.", None)]),
@@ -159,6 +167,8 @@ def test_consecutive_stretches_are_joined_not_ranked():
         {},
         {"nbest": None},
         {"confidence": 0.4},
+        {"speech": {"timeout_reason": "start_timeout"}, "dtmf": {"digits": "", "timed_out": True}},
+        {"search": {"results": [{"text": "opening hours", "confidence": 0.9}]}},
         {"alternatives": ["red", "blue"], "results": 3, "vendor": "acme", "segments": ["gold"]},
         {"page": "<b>hello", "note": "{not json", "text": "hi", "result": "ok"},
         {"nlsml": "<result><interpretation><input><nomatch/></input></interpretation></result>"},
@@ -198,6 +208,7 @@ def test_bad_results_name_their_cause(metadata, cause):
         {"keypad": True},
         {"reason": "dtmfDetected", "digits": "12"},
         {"CallSid": "CA1", "Digits": "12"},
+        VONAGE_KEYS,
         {"cvg_body": {"type": "DTMF", "text": "12"}},
         {"inputMode": "DTMF", "inputTranscript": "12"},
         {"nlsml": '<result><interpretation><input mode="dtmf">1</input></interpretation></result>'},
@@ -206,6 +217,10 @@ def test_bad_results_name_their_cause(metadata, cause):
 )
 def test_keypad_turns_are_told_apart(metadata):
     assert is_keypad(metadata)
+
+
+def test_vonage_keys_are_the_words_of_their_turn():
+    assert read(VONAGE_KEYS) == [("12", None)]
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,7 @@ def is_keypad(metadata: Mapping[str, Any] | None) -> bool:
         fields.get("keypad") is True  # sayagain's own channels
         or fields.get("reason") == "dtmfDetected"  # jambonz
         or ("callsid" in fields and bool(fields.get("digits")))  # Twilio
+        or bool(_vonage_keys(fields.get("dtmf")))
         or "DTMF" in (fields.get("type"), fields.get("inputmode"))  # VIER, Lex
         or any(entry["mode"] == "dtmf" for entry in fields.get(_MRCP, ()))
         for fields in _objects(metadata)
@@ -236,6 +237,16 @@ def _vier(body: Any, _: Fields) -> NBest:
     return _single(fields.get("text"), confidence and confidence / 100)
 
 
+def _vonage(speech: Any, _: Fields | None = None) -> NBest:
+    """Its `results` are rivals, where Google's are stretches of one utterance."""
+    return _rivals(_fields(speech).get("results"))
+
+
+def _vonage_keys(dtmf: Any, _: Fields | None = None) -> NBest:
+    digits = _fields(dtmf).get("digits")
+    return _single(digits) if isinstance(digits, str) else []
+
+
 def _audiocodes(words: Any, fields: Fields) -> NBest:
     if "confidence" not in fields:
         return []
@@ -266,6 +277,9 @@ _READERS: dict[str, Callable[[Any, Fields], NBest]] = {
     "transcriptions": _rivals,  # Amazon Lex
     "recognitions": _consecutive,  # AudioCodes
     "recognitionoutput": lambda output, _: _find(output),  # AudioCodes
+    "dtmf": _vonage_keys,
+    "speech": _vonage,
+    "timeoutreason": lambda _, speech: _vonage(speech),  # Vonage's `speech` under another key
     "results": _consecutive,  # Google, Amazon Transcribe streaming
     "channels": lambda channels, _: _consecutive(_items(channels)[:1]),  # Deepgram prerecorded
     "segments": _segments,  # Whisper, Amazon Transcribe batch
