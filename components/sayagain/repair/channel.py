@@ -131,7 +131,7 @@ def joined(
 def search(
     attempts: Attempts, noise: Noise, following: Ints, accepting: NDArray[np.bool_], beam: int
 ) -> list[str]:
-    """The strings that an automaton accepts and that explain the attempts best."""
+    """The strings that an automaton accepts and that explain the attempts best, best first."""
     found, lengths = _search(*attempts, *noise[1:], following, accepting, beam)
     alphabet = noise.alphabet
     rows = zip(found.tolist(), lengths.tolist(), strict=True)
@@ -308,4 +308,5 @@ def _search(
         rows, new_rows = new_rows, rows
         strings, new_strings = new_strings, strings
         extras, new_extras = new_extras, extras
-    return found, lengths
+    order = np.argsort(-found_scores)
+    return found[order], lengths[order]

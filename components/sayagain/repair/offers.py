@@ -49,12 +49,15 @@ class Offers:
                 field, values=dict(zip(own_values, own_values, strict=True)), is_closed=True
             )
         evidence = [self.evidence(belief, attempt) for attempt in attempts]
+        rejected = {each.value for each in belief.refusals if each.by != "caller"}
 
         def is_ruled_out(value: str) -> bool:
-            return (
-                belief.refusal_of(value) is not None
-                or belief.refusal_of(field.values.get(value, value)) is not None
-            )
+            if belief.refusal_of(value) or belief.refusal_of(field.values.get(value, value)):
+                return True
+            if not any(kind.same(each, value) for each in rejected):
+                return False
+            offer = self._as_offer(value, 0.0, belief, field, kind)
+            return offer is None or _has_failed(offer, belief)
 
         if field.is_closed and field.privacy is Privacy.OPEN:
             chances = self._of_listed(belief, kind, evidence, is_ruled_out, own_values)
@@ -211,7 +214,7 @@ def _is_anothers(value: str, belief: Belief) -> bool:
 def _has_failed(offer: Offer, belief: Belief) -> bool:
     # That the bot asked again does not rule out a value of a stated kind, which it may yet take.
     if belief.field.is_stated and not belief.field.wiring:
-        return False
+        belief = replace(belief, refusals=tuple(r for r in belief.refusals if r.by == "validator"))
     return belief.was_rejected(str(offer.value).removesuffix(".0"))
 
 

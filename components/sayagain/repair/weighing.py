@@ -29,6 +29,8 @@ _EARLIER_SAY = 0.5
 _TELLING = 2
 _NEAREST, _QUERIES = 5, 4
 _FITTED_LIST = 1000
+# The weight, beside an attempt's hypotheses, of a value that is in none of them.
+_UNHEARD = 0.3
 
 
 class Evidence(NamedTuple):
@@ -90,6 +92,8 @@ def weigh(
         each for each in shortlist(kind, attempts, directory, suggested) if not is_ruled_out(each)
     ]
     pooled = _probabilities(kind, attempts, candidates, directory)
+    if directory is None:
+        pooled = _after_refusals(kind, attempts, pooled, is_ruled_out)
     if not direct:
         return pooled
     return {each: (direct.get(each, 0.0) + pooled.get(each, 0.0)) / 2 for each in direct | pooled}
@@ -165,6 +169,28 @@ def _probabilities(
         scores[-1] += math.log(len(directory.values) / _FITTED_LIST) / 2
     chances = np.exp(scores - scores.max())
     return dict(zip(candidates, (chances / chances.sum()).tolist(), strict=False))
+
+
+def _after_refusals(
+    kind: Kind, attempts: Sequence[Versions], pooled: Weighted, is_ruled_out: Callable[[str], bool]
+) -> Weighted:
+    """A recogniser that writes a refused value again has repeated its error, and the caller has
+    not changed the subject. So the other hypotheses share out some of that value's weight."""
+    heard: Weighted = {}
+    for versions in attempts:
+        for text, weight, exact in versions:
+            if value := text if exact else kind.read(text):
+                heard[value] = heard.get(value, 0.0) + weight * kind.clarity(text)
+    newest = kind.read(attempts[0][0].text)
+    if not (newest and is_ruled_out(newest)):
+        return pooled
+    times = {
+        value: sum(any(kind.same(v.text, value) for v in versions) for versions in attempts)
+        for value in heard
+    }
+    left = {value: heard[value] * times[value] ** 2 for value in heard if value in pooled}
+    freed = (1 - sum(pooled.values())) / (sum(left.values()) + _UNHEARD * len(attempts))
+    return {value: chance + freed * left.get(value, 0.0) for value, chance in pooled.items()}
 
 
 def _stated(kind: Kind, evidence: Sequence[Evidence]) -> Weighted:

@@ -58,6 +58,9 @@ class Name(Spelled):
     def canonical(self, symbols: str) -> str:
         return symbols.title()
 
+    def is_canonical(self, text: str) -> bool:
+        return super().is_canonical(text) and not is_spelled(text, self.language)
+
     def key(self, text: str) -> str:
         return super().key(text).replace(" ", "").lower()
 
@@ -151,6 +154,11 @@ class Name(Spelled):
         for version in (version for versions in said for version in versions):
             for word in self.symbols(version.text).split():
                 heard[word] = heard.get(word, 0.0) + version.weight / len(said)
+        for versions, letters in zip(attempts, spelled, strict=True):
+            # A word that was spelled without a hitch was heard, though it was never said.
+            word = self.symbols(self.read(versions[0].text) or "")
+            if letters and word in dictionary() and _is_letter_by_letter(versions[0].text):
+                heard[word] = max(heard.get(word, 0.0), versions[0].weight)
         sounds = joined([self._phones(self.symbols(v.text)) for each in said for v in each[:2]])
         clean = {self.key(each[0].text) for each in attempts if _is_letter_by_letter(each[0].text)}
         longest = max((len(each[0].text.split()) for each in said), default=0)

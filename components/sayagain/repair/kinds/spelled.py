@@ -49,6 +49,9 @@ class Spelled(Kind):
     def is_whole(self, symbols: str) -> bool:
         return self._pattern.accepts(symbols)
 
+    def is_canonical(self, text: str) -> bool:
+        return self.is_whole(symbols := self.symbols(text)) and self.canonical(symbols) == text
+
     def read(self, text: str) -> str | None:
         return _read(self, text)
 
@@ -131,7 +134,7 @@ class Spelled(Kind):
 @word_cache(4096)
 def _read(kind: Spelled, text: str) -> str | None:
     # A value in its canonical form is not read by sound: "SO14" has no "so" in it.
-    if kind.is_whole(symbols := kind.symbols(text)) and kind.canonical(symbols) == text:
+    if kind.is_canonical(text):
         return text
     heard = kind.hear(text)
     if not kind.is_part(text) or len(heard) > channel.MAX_SYMBOLS:

@@ -1,0 +1,59 @@
+import pytest
+
+from sayagain.dialogue.thresholds import LIKELY, WORTH_ASKING
+from sayagain.repair.edit import Edit
+from sayagain.repair.kinds import kind_of
+from sayagain.repair.weighing import Directory, Evidence, weigh
+from tests.repair.attempts import believed
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "meant"),
+    [
+        ("eleven p m|seven p m", "eleven p m|heaven p m", "19:00"),
+        ("at 11:45 pm|at 7:45 pm please", "11:45 pm|heaven 45 pm", "19:45"),
+    ],
+)
+def test_a_rival_heard_once_is_worth_asking_about_when_the_refused_value_returns(
+    first, second, meant
+):
+    read_back = first.split("|")[0].removeprefix("at ")
+    best = believed({"kind": "time"}, first, f"{read_back}?", "no", second)[0]
+    assert best.canonical == meant
+    assert best.probability >= WORTH_ASKING
+
+
+@pytest.mark.parametrize("kind", ["name", "text"])
+@pytest.mark.parametrize(
+    ("first", "second", "meant"),
+    [
+        ("Walker|Wagner|Warner", "Walker|Water|Warner", "Warner"),
+        ("Boston|Houston|Austin", "Boston|Dustin|Austin", "Austin"),
+    ],
+)
+def test_the_rival_in_both_attempts_is_likely_once_the_best_is_refused(kind, first, second, meant):
+    best = believed({"kind": kind}, first, f"{first.split('|')[0]}?", "no", second)[0]
+    assert best.value == meant
+    assert best.probability >= LIKELY
+
+
+def test_a_value_that_the_validator_rejected_leaves_its_weight_to_the_others():
+    heard = "fifty thousand dollars|fifteen dollars"
+    best = believed({"kind": "amount"}, heard, "!fifty thousand dollars", heard)[0]
+    assert best.canonical == "15"
+    assert best.probability >= LIKELY
+
+
+@pytest.mark.parametrize("kind", ["name", "text"])
+def test_one_spelling_outweighs_three_refused_hearings(kind):
+    best = believed({"kind": kind}, *["Swift", "Swift?", "no"] * 3, "S M I T H")[0]
+    assert best.value == "Smith"
+    assert best.probability >= LIKELY
+
+
+def test_free_text_can_be_weighed_against_a_list():
+    kind = kind_of("text", "en")
+    streets = Directory(kind, ["12 Mill Street", "12 Hill Street", "3 Park Road"])
+    heard = Evidence(((Edit(new="12 Hill Street"), 1.0),))
+    chances = weigh(kind, [heard], lambda _: False, streets)
+    assert max(chances, key=chances.__getitem__) == "12 Hill Street"
