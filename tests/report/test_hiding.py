@@ -159,6 +159,28 @@ LEAKS = {
         "4821, right?||reason=4821|no",
         "Why?|reason||a loan",
     ),
+    "a card in pieces that nobody asked for": (
+        "4012|8888|1881",
+        "How do you pay?|||4012 8888",
+        "Mm.|||8888",
+        "Mm.|||1881",
+    ),
+    "the rest of a card": (
+        "december",
+        "Your card number?|||4012 8888 8888 1881",
+        "And the expiry date?|||next December",
+    ),
+    "named a turn earlier": ("4821", "Do you know your PIN?|||yes", "Go ahead.|||4821"),
+    "after a pause": ("4821", "Your PIN?|||hang on", "Take your time.|||ok 4821"),
+    "a second guess": ("tulip", "Your password?|||prince", "No match. Try another.|||tulip"),
+    "in a button's payload": ("quince", 'Hello.|||/inform{"password": "quince"}'),
+    "made up by the bot": ("tigerlily", "Your temporary password is tigerlily.|||thanks"),
+    "named with a number word": (
+        "5593",
+        "The code?|code||559301",
+        "Your one-time code 559301 is verified.|||thanks",
+    ),
+    "letters and digits": ("k ?9", "Password?|||A7 K9", "Who?|name||Ann", "I have A7K9.|||ok"),
     "one digit": ("seven|is 7", "The third digit of your PIN?|||seven", "That is 7?|||yes"),
 }
 
@@ -203,14 +225,21 @@ def test_talk_of_a_secret_is_shown(replayed, tmp_path):
     rows = (
         "How can I help?|||I forgot my PIN",
         "Your PIN?|pin||my pin is 4821",
-        "PIN accepted. How much?|||250",
+        "PIN accepted. How many guests?|||4",
+        "How much?|||250",
     )
     table = replayed(call(tmp_path, *rows)).table
     assert [(row["bot"], row["text"]) for row in table] == [
         ("How can I help?", "I forgot my PIN"),
         ("Your PIN?", ""),
-        ("PIN accepted. How much?", "250"),
+        ("PIN accepted. How many guests?", "4"),
+        ("How much?", "250"),
     ]
+
+
+def test_a_date_said_twice_is_no_card_number(replayed, tmp_path):
+    table = replayed(call(tmp_path, "|||3107 1947", "|||3107 1947")).table
+    assert [row["text"] for row in table] == ["3107 1947"] * 2
 
 
 def test_an_open_slot_is_shown(replayed, tmp_path):

@@ -64,7 +64,8 @@ def check(bot, sayagain, tmp_path):
     from sayagain.rasa import RepetitionDetector
 
     values = tmp_path / "values.json"
-    values.write_text(json.dumps(RepetitionDetector.loaded(bot.agent.model_id).values))
+    fields = RepetitionDetector.loaded(bot.agent.model_id).knowledge.fields
+    values.write_text(json.dumps(fields.known_values()))
 
     def replay(source, *options):
         result = sayagain("replay", source, "--jsonl", *options)

@@ -1,23 +1,24 @@
 """Finds the turns of a call that hold something secret or private, and the values themselves."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from sayagain.logs.call import Call, Truth
-from sayagain.privacy import (
-    disclosed,
-    disclosed_by_bot,
-    privacy_asked,
-    privacy_of,
-    spoken_words,
-)
+from sayagain.privacy import disclosed, disclosed_by_bot, privacy_asked, privacy_of
+from sayagain.privacy.cards import cards_in_pieces, may_hold_digits
+from sayagain.privacy.mentions import names_in
+from sayagain.privacy.spoken import asking_part, content_of, has_number, is_question, spoken_words
 from sayagain.repair.field import Fields, Privacy, kind_by_question
 from sayagain.report.traces import Traces, digits_in
+from sayagain.text.language import cues
 from sayagain.text.lexicon import Role, lexicon, opening
 from sayagain.turn import Prompt, Turn
 from sayagain.verdict import Verdict
 
 _MOST_PIECES = 4
+# An entity in a button's payload: /inform{"pin": "4821"}
+_PAYLOAD_ENTRY = re.compile(r'"([^"]+)"\s*:\s*"?([^",}]+)')
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Exposure:
 def levels_in(call: Call, fields: Fields) -> set[Privacy]:
     """Most calls hold nothing to hide, and are looked at no further than this."""
     levels = {Privacy.SECRET} if call.unmasked else set()
+    levels.update(_given_over_turns(call, fields).values())
     for turn, truth in zip(call.turns, call.truth, strict=True):
         texts = _texts(turn, truth)
         levels.add(level := privacy_of(fields, turn.bot, texts, turn.language))
@@ -53,7 +55,7 @@ def exposure_of(
     call: Call, verdicts: Sequence[Verdict], fields: Fields, level: Privacy
 ) -> Exposure:
     found = Exposure(level, fields)
-    answers = set()
+    answers = {index for index, each in _given_over_turns(call, fields).items() if each >= level}
     for index, (turn, truth) in enumerate(zip(call.turns, call.truth, strict=True)):
         texts, language = _texts(turn, truth), turn.language
         for slot, value in _slot_values(turn, truth):
@@ -73,6 +75,50 @@ def exposure_of(
     if unexplained := call.unmasked.keys() - found.turns:
         _settle(found, answers | unexplained, call, verdicts)
     return found
+
+
+def _given_over_turns(call: Call, fields: Fields) -> dict[int, Privacy]:
+    """The turns whose digits are known for what they are only by the turns around them."""
+    turns, found = call.turns, {}
+    numbers = {
+        index: words
+        for index, turn in enumerate(turns)
+        if (words := _long_number_in(turn.text, turn.language))
+        if not (turn.bot and fields.is_exempt(turn.bot.asks))
+    }
+    for index in numbers.keys() - {0}:
+        # "Do you know your PIN?" "Yes." "Go ahead." "4821."
+        before, language = turns[index - 1], turns[index].language
+        if _asks_nothing(turns[index].bot or Prompt(), language):
+            said = f"{asking_part(before.bot.text) if before.bot else ''} {before.text}"
+            names = names_in(language).mentions(spoken_words(said, language))
+            if levels := [each.privacy for each in names if not each.is_vague]:
+                found[index] = max(levels)
+    pieces = {
+        index: "".join(filter(str.isdecimal, words))
+        for index, words in numbers.items()
+        if not _names_other_kind(turns[index].bot or Prompt(), turns[index].language)
+    }
+    return found | dict.fromkeys(cards_in_pieces(pieces), Privacy.SECRET)
+
+
+def _long_number_in(text: str, language: str) -> list[str]:
+    """The text's words, if they are such a number and little else."""
+    if not may_hold_digits(text, text.lower().split(), language):
+        return []
+    words = spoken_words(text, language)
+    return words if has_number(words) and not _is_wordy(words, language) else []
+
+
+def _is_wordy(words: list[str], language: str) -> bool:
+    return sum([not word.isdecimal() for word in content_of(words, language)]) > 1
+
+
+def _asks_nothing(bot: Prompt, language: str) -> bool:
+    """As in "Go ahead" or "Are you there?", after which an earlier question still stands."""
+    asking = asking_part(bot.text)
+    content = content_of(spoken_words(asking, language), language)
+    return not bot.asks and len(content) <= (0 if is_question(asking) else 1)
 
 
 def _settle(found: Exposure, answers: set[int], call: Call, verdicts: Sequence[Verdict]) -> None:
@@ -95,7 +141,7 @@ def _spread(found: Exposure, answers: set[int], call: Call, verdicts: Sequence[V
         texts = _texts(turn, truth)
         is_correction = index in found.prompts and _opens_with_no(turn)
         is_asked_again = index - 1 in answers and _asks_again(bot, call.turns[index - 1], language)
-        if is_correction or is_asked_again:
+        if is_correction or is_asked_again or (follows and _asks_more_of_a_card(bot, language)):
             answers.add(index)
         if (
             index in answers
@@ -136,18 +182,31 @@ def _asks_again(bot: Prompt, before: Turn, language: str) -> bool:
         return before.bot is not None and before.bot.asks == bot.asks
     words = spoken_words(bot.text, language)
     in_trouble = not lexicon(language).trouble.isdisjoint(words)
-    return in_trouble and not _names_other_kind(bot, language)
+    is_retry = in_trouble or "retry" in cues(language, "telling").within(words)
+    return is_retry and not _names_other_kind(bot, language)
+
+
+def _asks_more_of_a_card(bot: Prompt, language: str) -> bool:
+    """Just after a card's number, "And the expiry date?" need not name the card."""
+    asking = spoken_words(asking_part(bot.text), language)
+    return "card_part" in cues(language, "telling").within(asking)
 
 
 def _goes_on(turn: Turn) -> bool:
     """More digits, to a bot that has asked for nothing else."""
     bot = turn.bot or Prompt()
     asks_other = bot.asks or _names_other_kind(bot, turn.language)
-    return not asks_other and bool(digits_in(turn.text, turn.language))
+    # "Send 300 to Mary" answers "How can I help?".
+    is_request = is_question(bot.text) and _is_wordy(
+        spoken_words(turn.text, turn.language), turn.language
+    )
+    return not (asks_other or is_request) and bool(digits_in(turn.text, turn.language))
 
 
 def _names_other_kind(bot: Prompt, language: str) -> bool:
-    return kind_by_question(bot.text, language) not in (None, "code", "number")
+    asking = asking_part(bot.text)
+    kind = None if _asks_nothing(bot, language) else kind_by_question(asking, language)
+    return kind not in (None, "code")
 
 
 def _opens_with_no(turn: Turn) -> bool:
@@ -165,6 +224,8 @@ def _slot_values(turn: Turn, truth: Truth | None) -> Iterator[tuple[str, str]]:
     """Every slot and value that a log gives with a turn."""
     if turn.bot:
         yield from turn.bot.values.items()
+    if turn.text.startswith("/"):
+        yield from _PAYLOAD_ENTRY.findall(turn.text)
     if truth:
         yield from truth.values.items()
     if turn.conduct:

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from sayagain.privacy import LEAST_DIGITS, content_of, spoken_words
+from sayagain.privacy.spoken import LEAST_DIGITS, content_of, spoken_words
 from sayagain.repair.symbols import folded
 from sayagain.text.caches import word_cache
 from sayagain.text.language import cues, language_of
@@ -35,7 +35,9 @@ class Traces:
             word for word in words if known.role(word) is Role.STEERING and len(words) == 1
         }
         kept = [word for word in words if word in content - known.trouble and not word.isdecimal()]
-        forms = *kept, "".join(kept), *_spelled(words, language)
+        forms = [*kept, "".join(kept), *_spelled(words, language)]
+        if digits and len(whole := "".join(words)) > LEAST_DIGITS and not whole.isdecimal():
+            forms.append(whole)  # "A7 K9" has neither a word nor three digits.
         self._words.update([plain for form in forms if len(form) > 1 and (plain := folded(form))])
 
     def found_in(self, text: str, language: str) -> bool:
@@ -46,7 +48,9 @@ class Traces:
         forms = _forms_in(text, language)
         joined = "".join(forms)
         return not self._words.isdisjoint(forms) or any(
-            word in joined for word in self._words if len(word) >= _LEAST_LETTERS
+            word in joined
+            for word in self._words
+            if len(word) >= _LEAST_LETTERS or not word.isalpha()
         )
 
 

@@ -10,7 +10,7 @@ words       Roles that the detector was fitted with. `function` is grammar and f
 replies     `agree` and `refuse` answer a read-back. `decline` is a no that corrects nothing, and
             `again` asks to hear the question. `filler` may stand anywhere, and `lead` before a
             value. A question with an `open_question` word cannot be answered with no.
-            `misheard_no` is what recognisers write for a no that comes before a value.
+            `wait` asks for time, and `misheard_no` is what recognisers write for a no before a value.
 edits       Cues in a correction. `negate` comes before the wrong words, `rather` and `equals`
             before the right ones, and `change` ... `into` before each. `having`, `lacking`,
             `missing`, `only` and `swap` say what to do. `start`, `middle`, `penultimate`, `end`,
@@ -26,7 +26,10 @@ clock       `past` and `to` come before the hour, `plus` and `minus` after it. `
 money       Each currency's words under its sign, and `minor` for its hundredths.
 kinds       Words in a slot's name or question that give its kind away.
 privacy     Names for what is `secret` or `private`, in a slot's name, a prompt or an answer.
-telling     `copula` joins a secret's name to its value. `state` is said of one without giving it.
+telling     `copula` and `into` join a secret's name to its value. `state` is said of one without
+            giving it. A `vague` name is an ordinary word too. A `code` that was `sent` is a secret,
+            and so is a `card_part` of a `card`. A question with an `aside` is about a secret, and
+            does not ask for it. `retry` asks for one again, and `quiz` announces a question.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -99,7 +102,7 @@ def language_of(tag: str) -> Language:
         {"yes": yes, "no": no},
         _load("en").code_words,
         replies={"agree": yes.replace(" ", ","), "refuse": no.replace(" ", ",")},
-        privacy=merged(each.privacy for each in every),
+        privacy=_load(_OTHER).privacy,
         telling=merged(each.telling for each in every),
     )
 
