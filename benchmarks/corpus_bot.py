@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from sayagain.dialogue.reply import reply_in
 from sayagain.logs.call import Call
 from sayagain.rasa.install import plan_install
 from sayagain.rasa.project import Project
-from sayagain.text.lexicon import answer
 
 EXAMPLES_PER_INTENT = 150
 CONFIG = """\
@@ -96,7 +96,8 @@ def _examples(train: Iterable[Call], values: Mapping[str, list[str]]) -> dict[st
     for call in train:
         for turn, truth in zip(call.turns, call.truth, strict=True):
             if truth and truth.text and truth.text[0].isalpha():
-                opening = {"yes": "affirm", "no": "deny"}.get(answer(truth.text) or "")
+                reply = reply_in(truth.text, turn.language)
+                opening = "deny" if reply.refuses else "affirm" if reply.assents else None
                 informs = any(value != "dontcare" for value in truth.values.values()) or (
                     turn.bot and values.get(turn.bot.asks or "") == []
                 )

@@ -26,11 +26,12 @@ from sayagain import Detector, Prompt
 from sayagain.detect.metrics import labelled
 from sayagain.logs.call import Call
 from sayagain.logs.read import read_calls, read_values
+from sayagain.move import QUESTIONS
 from sayagain.testing.bot import Bot, train
 from sayagain.text.words import words
 
 FORM = "whole_call"
-QUESTIONS = ("confirm", "confirm_change", "reask", "escalate")
+INTERRUPTIONS = (*QUESTIONS, "reask", "escalate")
 
 
 async def follow(bot: Bot, call: Call) -> list[tuple[dict[str, Any], str | None]]:
@@ -71,7 +72,7 @@ async def measure(bot: Bot, detector: Detector, calls: list[Call]) -> str:
         for turn, truth, (_, move) in zip(call.turns, call.truth, results, strict=True):
             if truth and truth.text and words(truth.text) == words(turn.text):
                 moves[move] += 1
-    asked = sum(moves[move] for move in QUESTIONS)
+    asked = sum(moves[move] for move in INTERRUPTIONS)
     return (
         f"F1 {100 * f1_score(labels, live):.1f} in trackers, "
         f"{100 * f1_score(labels, logged):.1f} from the log; "

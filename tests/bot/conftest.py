@@ -57,4 +57,4 @@ def no_swallowed_faults(request, caplog):
     """sayagain logs its own faults and lets the turn go on, which would hide them from a test."""
     yield
     faults = [r.exc_text for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
-    assert "fault" in request.node.name or not faults
+    assert request.node.name.startswith("test_a_fault") or not faults

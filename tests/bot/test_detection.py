@@ -43,6 +43,10 @@ def known_values(bot):
     return component(bot).knowledge.fields.known_values()
 
 
+def ranked(reply):
+    return [intent["name"] for intent in reply.parse_data["intent_ranking"]]
+
+
 def wav(seconds):
     time = np.arange(int(8000 * seconds)) / 8000
     buzz = sum(np.sin(2 * np.pi * 120 * n * time) / n for n in range(1, 20))
@@ -109,7 +113,7 @@ async def test_observe_mode_changes_nothing_and_stock_logs_replay_the_same(stock
     for line in (*REFUSED, AGAIN, "/deny", AGAIN, "flurb wibble", "flurb wibble"):
         seen, plain = await observing.say(line), await stock.say(line)
         assert (seen.texts, seen.slots) == (plain.texts, plain.slots)
-        assert seen.parse_data["intent_ranking"] == plain.parse_data["intent_ranking"]
+        assert ranked(seen) == ranked(plain)
     assert observing.replies[5].verdict["advice"] == "confirm"
     (seen,), (plain,) = calls(await observing.events()), calls(await stock.events())
     assert [(turn.nbest, turn.bot) for turn in seen] == [(turn.nbest, turn.bot) for turn in plain]

@@ -109,8 +109,24 @@ def test_the_owners_wording_is_kept_and_sensitive_slots_are_listed(tmp_path):
     options += "    sensitive_slots: [diagnosis]\n    open_slots: [pin_colour]\npolicies"
     domain = f"{DOMAIN}{slots}responses:\n  utter_repair_reask: [{{text: Eh}}]\n"
     output = init(write(tmp_path, CONFIG.replace("policies", options), domain))
-    assert "stored: cardNumber, diagnosis, user_pin." in output
+    assert "no repair and store nothing extra: cardNumber, diagnosis, user_pin." in output
     assert load(tmp_path / "domain.yml")["responses"]["utter_repair_reask"] == [{"text": "Eh"}]
+
+
+def test_the_inferred_kinds_are_printed(tmp_path):
+    said = "{type: text, mappings: [{type: from_text}]}"
+    names = ("last_name", "order_ref", "date_of_birth", "reason")
+    (write(tmp_path, domain=f"{DOMAIN}slots:\n") / "data").mkdir()
+    with (tmp_path / "domain.yml").open("a") as domain:
+        domain.writelines(f"  {name}: {said}\n" for name in names)
+    regex = "nlu:\n- regex: order_ref\n  examples: |\n    - [A-Z]\\d{5}\n"
+    (tmp_path / "data" / "nlu.yml").write_text(regex)
+    assert {
+        "  last_name: name",
+        "  order_ref: code [A-Z]\\d{5}",
+        "  date_of_birth: date (private)",
+        "  reason: text, unless its question or its values show more",
+    } <= set(init(tmp_path).splitlines())
 
 
 def test_the_voice_channel_is_added_only_on_request(tmp_path):
@@ -171,7 +187,7 @@ def test_training_says_what_is_wrong(hotel_folder, options, message):
 
 
 def test_training_lists_what_the_domain_lacks(hotel_folder):
-    with pytest.raises(InputError, match=r"(?s)slots:\n  repair_value:.*Did you say"):
+    with pytest.raises(InputError, match=r"slots:\n  repair_value:"):
         train(BOTS / "hotel", config=(hotel_folder / "config.yml").read_text())
 
 

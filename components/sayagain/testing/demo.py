@@ -119,10 +119,13 @@ def _answer(reply: Reply, caller: Caller, attempts: dict[str, list[str]]) -> str
     for slot, lines in attempts.items():
         is_wrong = reply.slots.get(slot) not in (None, caller.values[slot])
         if is_wrong and lines[0].startswith("no, "):
-            return lines.pop(0)
+            return _next(lines)
     if is_check:
         return "no"
-    lines = attempts[reply.slots.get("requested_slot", "time")]
+    return _next(attempts[reply.slots.get("requested_slot", "time")])
+
+
+def _next(lines: list[str]) -> str:
     return lines.pop(0) if len(lines) > 1 else lines[0]
 
 

@@ -6,21 +6,23 @@ class Pay(Action):
     def name(self):
         return "action_pay"
 
-    def run(self, d, t, dom):
-        d.utter_message(
-            f"PAID {t.get_slot('amount')} to {t.get_slot('payee')}."
-            if t.get_slot("confirmed")
+    def run(self, dispatcher, tracker, domain):
+        dispatcher.utter_message(
+            f"PAID {tracker.get_slot('amount')} to {tracker.get_slot('payee')}."
+            if tracker.get_slot("confirmed")
             else "Nothing was paid."
         )
-        return [SlotSet(s, None) for s in ("payee", "amount", "confirmed")]
+        return [SlotSet(slot, None) for slot in ("payee", "amount", "confirmed")]
 
 
 class Send(Action):
     def name(self):
         return "action_send"
 
-    def run(self, d, t, dom):
-        d.utter_message(f"SENT {t.get_slot('amount')} to {t.get_slot('payee')}.")
+    def run(self, dispatcher, tracker, domain):
+        dispatcher.utter_message(
+            f"SENT {tracker.get_slot('amount')} to {tracker.get_slot('payee')}."
+        )
         return []
 
 
@@ -28,45 +30,45 @@ class Bill(Action):
     def name(self):
         return "action_pay_bill"
 
-    def run(self, d, t, dom):
-        d.utter_message(f"PAID the {t.get_slot('biller')} bill.")
+    def run(self, dispatcher, tracker, domain):
+        dispatcher.utter_message(f"PAID the {tracker.get_slot('biller')} bill.")
         return []
 
 
-class VPay(FormValidationAction):
+class ValidatePayment(FormValidationAction):
     def name(self):
         return "validate_pay_form"
 
-    async def validate_payee(self, v, d, t, dom):
-        if v and v.lower() == "larry":
-            d.utter_message("Larry is blocked.")
+    async def validate_payee(self, value, dispatcher, tracker, domain):
+        if value and value.lower() == "larry":
+            dispatcher.utter_message("Larry is blocked.")
             return {"payee": None}
-        return {"payee": v}
+        return {"payee": value}
 
 
-class VLogin(FormValidationAction):
+class ValidateLogin(FormValidationAction):
     def name(self):
         return "validate_login_form"
 
-    def validate_pin(self, v, d, t, dom):
-        if v.replace(" ", "") in ("4821", "foureighttwoone"):
-            return {"pin": v}
-        d.utter_message("That is not right.")
+    def validate_pin(self, value, dispatcher, tracker, domain):
+        if value.replace(" ", "") in ("4821", "foureighttwoone"):
+            return {"pin": value}
+        dispatcher.utter_message("That is not right.")
         return {"pin": None}
 
 
-class VVerify(FormValidationAction):
+class ValidateIdentity(FormValidationAction):
     def name(self):
         return "validate_verify_form"
 
-    def validate_date_of_birth(self, v, d, t, dom):
-        if "1980" in v or "nineteen eighty" in v:
-            return {"date_of_birth": v}
-        d.utter_message("That does not match.")
+    def validate_date_of_birth(self, value, dispatcher, tracker, domain):
+        if "1980" in value or "nineteen eighty" in value:
+            return {"date_of_birth": value}
+        dispatcher.utter_message("That does not match.")
         return {"date_of_birth": None}
 
-    def validate_one_time_code(self, v, d, t, dom):
-        if v.replace(" ", "") in ("902154",):
-            return {"one_time_code": v}
-        d.utter_message("That code is wrong.")
+    def validate_one_time_code(self, value, dispatcher, tracker, domain):
+        if value.replace(" ", "") in ("902154",):
+            return {"one_time_code": value}
+        dispatcher.utter_message("That code is wrong.")
         return {"one_time_code": None}
