@@ -8,6 +8,8 @@ from sayagain.turn import Conduct, Hypothesis, Prompt, Turn
 from tests.dialogue.bot import Asking, Bot, Output
 from tests.dialogue.nlu import intent_of
 
+TACKS = {"spell": "Could you spell it?", "digits": "A few digits at a time.", "go_on": "Go on."}
+
 
 @dataclass(frozen=True)
 class Speech:
@@ -74,9 +76,9 @@ class Call:
         return beat
 
     def transcript(self):
-        lines = [repr(self.design)]
+        lines = [str(self.design)]
         for beat in self.beats:
-            moves = [f"{move.name} {move.slot or ''}".strip() for move in beat.moves]
+            moves = [_in_brief(move) for move in beat.moves]
             twice = " (delivered twice)" if beat.is_duplicate else ""
             meant = f"{beat.speech.act} {beat.speech.value or ''}".strip()
             lines.append(f"caller  {' | '.join(beat.speech.texts)}  [{meant}]{twice}")
@@ -106,6 +108,7 @@ class Call:
             nbest=tuple(map(Hypothesis, speech.texts)),
             bot=prompt,
             spoken=not speech.texts[0].startswith("/"),
+            language=self.design.language,
             conduct=conduct,
             parse=bot.parse(speech.texts),
             id=message_id,
@@ -136,6 +139,8 @@ class Call:
                 bot.asking = Asking("slot", move.slot)
             if move.name == "escalate":
                 bot.out.texts.append("Let me get help.")
+            elif move.tack:
+                bot.out.texts.append(TACKS[move.tack])
             else:
                 bot.ask_again()
 
@@ -147,3 +152,7 @@ class Call:
             bot.asking = Asking("slot", move.slot)
         is_answer = bot.in_form or intent == "unclear"
         bot.receive("answer" if is_answer else intent, {move.slot: move.offer.words})
+
+
+def _in_brief(move):
+    return " ".join(filter(None, [move.name, move.slot, move.offer and move.offer.words]))

@@ -109,8 +109,13 @@ class Caller:
         if asked and asked.slot == name:
             return asked.offer.words
         held = self.call.bot.slots.get(name)
-        return held if held and name != "pin" and len(held.split()) <= 2 and "," not in held else None
+        return (
+            held if held and name != "pin" and len(held.split()) <= 2 and "," not in held else None
+        )
 
     def _is_right(self, name, heard):
         value = self.wants[name]
-        return heard.lower() in (value.lower(), str(self.design.slot(name).extracted(value)).lower())
+        return heard.lower() in (
+            value.lower(),
+            str(self.design.slot(name).extracted(value)).lower(),
+        )

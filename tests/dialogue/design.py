@@ -13,8 +13,14 @@ CITIES = ("Austin", "Boston", "Houston"), ("Newark", "New York"), ("Denver", "Do
 COUNTS = (("two", "ten"), ("three", "six"))
 # For each slot: its question, and its values in groups that a recogniser confuses.
 TOPICS = {
-    "payee": ("Who is it for?", (("Mary", "Barry", "Harry"), ("Nora", "Laura"), ("Karen", "Carol"))),
-    "surname": ("What is your surname?", (("Smith", "Swift"), ("Marsh", "Nash"), ("Carey", "Terry"))),
+    "payee": (
+        "Who is it for?",
+        (("Mary", "Barry", "Harry"), ("Nora", "Laura"), ("Karen", "Carol")),
+    ),
+    "surname": (
+        "What is your surname?",
+        (("Smith", "Swift"), ("Marsh", "Nash"), ("Carey", "Terry")),
+    ),
     "origin": ("Where from?", CITIES),
     "destination": ("Where to?", CITIES),
     "amount": ("How much?", (("fifteen", "fifty"), ("thirteen", "thirty"))),
@@ -22,6 +28,17 @@ TOPICS = {
     "children": ("How many children?", COUNTS),
     "booking_code": ("What is the booking code?", (("B429K", "D429K"), ("M715T", "N715T"))),
     "pin": ("What is your PIN?", (("4821", "4829"),)),
+}
+# These appear only in scripted calls.
+MORE_TOPICS = {
+    "city": ("Which city?", CITIES),
+    "time": ("What time?", (("seven p m", "eleven p m"),)),
+    "date": ("For which date?", (("June fifth", "June sixth"),)),
+    "phone": ("What is your phone number?", (("2025550187", "2025550115"),)),
+    "order_number": ("What is the order number?", (("482197", "482157"),)),
+    "street": ("Which street?", (("12 Hill Street", "12 Mill Street"),)),
+    "doctor": ("Which doctor?", (("Okafor",), ("Harris", "Paris"), ("Orkan",))),
+    "note": ("Any note?", (("none",),)),
 }
 NUMBERS = {"two": 2, "three": 3, "six": 6, "ten": 10}
 NUMBERS |= {"thirteen": 13, "fifteen": 15, "thirty": 30, "fifty": 50}
@@ -41,14 +58,21 @@ class Slot:
     is_validated: bool = False
     # After it is filled: "silent", "mention" it in the next prompt, or "check" it by a question.
     read_back: str = "mention"
+    # The bot's question, if it is not the topic's own.
+    wording: str | None = None
+    pattern: str | None = None
+
+    def __str__(self):
+        traits = [each for each in ("listed", "eager", "validated") if getattr(self, f"is_{each}")]
+        return f"{self.name}({' '.join([self.source, *traits, self.read_back])})"
 
     @property
     def question(self):
-        return TOPICS[self.name][0]
+        return self.wording or (TOPICS | MORE_TOPICS)[self.name][0]
 
     @property
     def groups(self):
-        return TOPICS[self.name][1]
+        return (TOPICS | MORE_TOPICS)[self.name][1]
 
     @property
     def values(self):
@@ -82,6 +106,14 @@ class Design:
     # How its NLU reads a refusal that it was not trained on: as a "no", a "yes" or "unclear".
     odd_refusals: str = "no"
     lacks: frozenset[str] = field(default_factory=frozenset)
+    language: str = "en"
+    # The intent that its NLU gives to each of these texts.
+    misreads: dict = field(default_factory=dict)
+
+    def __str__(self):
+        traits = [name for name, value in vars(self).items() if value is True]
+        odd, lacks = f"odd_refusals={self.odd_refusals}", [f"-{each}" for each in self.lacks]
+        return " ".join([*map(str, self.slots), *traits, odd, *lacks])
 
     def slot(self, name):
         return next((slot for slot in self.slots if slot.name == name), None)
@@ -110,6 +142,7 @@ class Design:
             kind=kind_by_name(slot.name),
             values={words: str(slot.extracted(words)) for words in slot.values if has_values},
             is_closed=slot.is_listed,
+            pattern=slot.pattern,
             wiring=wiring,
         )
 

@@ -193,11 +193,14 @@ def offers_are_values(design, beats):
         if slot.is_listed:
             assert offer.words in slot.values
             continue
-        assert not any(has(offer.words, word) for word in TALK_WORDS)
+        # Talk that the bot itself took for the value is as good as any other wrong value.
+        taken = " ".join(beat.out.took.get(name, "") for beat in beats)
+        assert not any(has(offer.words, word) and not has(taken, word) for word in TALK_WORDS)
         if offer.words in slot.values:
             # A training example is offered only if the caller said it, or was heard to.
             assert any(
-                is_own_word(beat, offer.words) or any(has(t, offer.words) for t in beat.speech.texts)
+                is_own_word(beat, offer.words)
+                or any(has(t, offer.words) for t in beat.speech.texts)
                 for beat in beats
             )
 
@@ -216,8 +219,9 @@ def values_are_the_extractors(design, beats):
         return
     entity = entity_in(move.offer.words, slot)
     if slot.needs_extractor:
-        # The bot's NLU can be given the words only in the turn that says yes to them.
-        assert is_agreed(beat) or (entity and entity.value == move.offer.value)
+        # The bot's NLU can be given the words only in the turn after they were offered.
+        was_offered = beat.own_question and beat.own_question.offer.words == move.offer.words
+        assert was_offered or (entity and entity.value == move.offer.value)
     elif entity and entity.words == move.offer.words:
         assert move.offer.value == entity.value
 

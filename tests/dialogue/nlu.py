@@ -6,6 +6,7 @@ from sayagain.move import Offer
 
 TAUGHT_YES = ("yes", "correct", "okay")
 YES = (*TAUGHT_YES, "uh huh", "yes please", "that's right", "yeah, thanks", "no problem")
+FOREIGN_YES = ("ja", "sí", "oui", "tak")
 PLAIN_NO = ("no", "nope", "no, that's wrong")
 ODD_NO = ("Absolutely not", "I don't think so", "that's not right", "of course not", "yeah, no")
 STOP = ("okay, stop", "yes, cancel that", "right, forget it")
@@ -27,11 +28,13 @@ def entity_in(text, slot):
 
 
 def intent_of(text, design):
-    if text in YES or text == "/affirm":
+    if text in design.misreads:
+        return design.misreads[text]
+    if text in (*YES, *FOREIGN_YES, "/affirm"):
         return "yes"
     if text in ODD_NO or text in STOP:
         return design.odd_refusals
-    if re.match(r"(no|nope|not)\b|/deny", text, re.IGNORECASE):
+    if re.match(r"(no|nope|not|nein|non|nie)\b|/deny", text, re.IGNORECASE):
         return "no"
     if text in REQUESTS or text.startswith(START):
         return "request"

@@ -2,7 +2,16 @@
 
 from msgspec.structs import replace
 
-from sayagain.dialogue.hearing import attempt_at, edits, fit, is_an_echo, is_of_the_kind, named_for, refusing_held
+from sayagain.dialogue.hearing import (
+    attempt_at,
+    edits,
+    fit,
+    is_an_echo,
+    is_of_the_kind,
+    named_for,
+    refusing_held,
+    sounds_listed,
+)
 from sayagain.dialogue.state import CallState, Exchange
 from sayagain.move import Move
 from sayagain.repair.belief import Belief
@@ -62,14 +71,18 @@ def _before_request(state: CallState, belief: Belief, now: Exchange) -> Belief:
 
 def _gives_a_value(state: CallState, belief: Belief, now: Exchange, corrects: str | None) -> bool:
     """Rule 6: neither "I never said Swift" nor an echo of sayagain's question is a value."""
-    if now.occasion in ("answer", "return"):
+    edit = now.reply.edit
+    if now.occasion == "answer" or (now.occasion == "return" and (edit.new or not edit.old)):
         return True
     if is_an_echo(now) or (now.intent == "request" and not now.reply.refuses):
         return False
+    if now.reply.is_small_words and belief.field.is_closed:
+        return now.occasion != "offer" and sounds_listed(state, belief)
     if not now.reply.words:
         # The best hypothesis may have lost the value of "no, in May" that the next one has.
         has_one = edits(state, belief, now, corrects) or is_of_the_kind(state, belief, now)
-        return now.reply.refuses and has_one
-    if not (now.reply.edit.new or named_for(belief, now)):
+        is_complete = now.reply.is_only_cues and not now.reply.leads
+        return now.reply.refuses and has_one and not is_complete
+    if not (edit.new or named_for(belief, now)):
         return edits(state, belief, now, corrects)
     return fit(state, replace(belief, held=corrects, held_words=None), now) >= LEAST_LIKENESS

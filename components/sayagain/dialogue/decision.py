@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from sayagain.dialogue.hearing import refusing_held
+from sayagain.dialogue.hearing import is_alike, refusing_held
 from sayagain.dialogue.state import CallState, Exchange
 from sayagain.dialogue.thresholds import LIKELY, MAX_WITHHELD, SURE, WORTH_ASKING
 from sayagain.move import Offer
@@ -31,6 +31,16 @@ class Decision:
     def is_asked_for(self) -> bool:
         """Whether the bot's open question asks for this slot."""
         return self.question.prompt.asks == self.slot
+
+    @property
+    def no_may_be_an_answer(self) -> bool:
+        """Whether the no may refuse nothing, as "no onions" does after "Any note?"."""
+        question, cause = self.question, self.cause
+        if question.awaits_yes or not question.may_take_no:
+            return False
+        asks = question.prompt.asks or ""
+        is_known = cause.turn.parse is not None and self.state.setup.fields[asks].is_repairable
+        return asks in cause.fills or not is_known
 
     @property
     def may_withhold(self) -> bool:
@@ -64,16 +74,26 @@ class Decision:
     def best(self) -> Offer | None:
         return self.offers[0] if self.offers else None
 
-    @property
-    def best_was_heard(self) -> bool:
-        """Whether a hypothesis holds the likeliest value, which may else be a guess by sound."""
-        if self.best is None:
-            return False
-        words, kind = self.best.words, self.belief.kind
-        return any(
-            kind.is_mentioned(words, hypothesis.text)
+    def times_heard(self, offer: Offer) -> int:
+        """How many attempts have the value in a hypothesis. With none, it is a guess by sound."""
+        kind = self.belief.kind
+        return sum(
+            any(
+                kind.is_mentioned(offer.words, hypothesis.text)
+                for hypothesis in worth_reading(attempt.turns[-1].turn.nbest)
+            )
             for attempt in self.belief.attempts
-            for hypothesis in worth_reading(attempt.turns[-1].turn.nbest)
+        )
+
+    def fits_the_newest_attempt(self, offer: Offer) -> bool:
+        """Where any words are a value, an older attempt may have been talk, or another wish."""
+        belief = self.belief
+        if not belief.kind.takes_any_words or belief.field.is_closed or not belief.attempts:
+            return True
+        newest = self.state.setup.offers.evidence(belief, belief.attempts[-1])
+        said = (edit.new for edit, _ in newest.edits if edit.new)
+        return is_edit(belief.kind, newest) or any(
+            is_alike(belief, words, offer.words) for words in said
         )
 
     @cached_property
@@ -114,7 +134,9 @@ class Decision:
     def _has_failed(self, found: Offer) -> bool:
         """The bot knows an entity by its value, and the caller by its words."""
         belief, value = self.belief, str(found.value).removesuffix(".0")
-        if any(belief.refusal_of(each) or belief.was_rejected(each) for each in (found.words, value)):
+        if any(
+            belief.refusal_of(each) or belief.was_rejected(each) for each in (found.words, value)
+        ):
             return True
         return self.cause.occasion == "return" and belief.holds(found.words)
 

@@ -1,11 +1,13 @@
 """What a turn says about one slot: the value that it gives, and how well it fits."""
 
 from sayagain.detect.observation import Observation
-from sayagain.dialogue.reply import reply_in
+from sayagain.dialogue.reply import Reply, reply_in
 from sayagain.dialogue.state import CallState, Exchange
-from sayagain.dialogue.thresholds import FIT_EDIT, FIT_KIND, FIT_NAMED
+from sayagain.dialogue.thresholds import FIT_EDIT, FIT_KIND, FIT_NAMED, LIKELY
 from sayagain.repair.belief import Attempt, Belief
-from sayagain.repair.splices import likeness
+from sayagain.repair.kinds import kind_of
+from sayagain.repair.splices import LEAST_LIKENESS, likeness
+from sayagain.repair.symbols import is_spelled
 from sayagain.repair.weighing import Evidence, has_the_form, is_edit
 from sayagain.text.tokens import tokens
 from sayagain.text.words import mentions
@@ -55,6 +57,19 @@ def heard_for(belief: Belief, now: Exchange) -> str | None:
     return now.reply.words
 
 
+def spells_on_request(state: CallState, reply: Reply, language: str) -> bool:
+    """Whether the caller spells, as sayagain has just asked them to."""
+    made = state.made
+    was_asked = made is not None and (made.name == "escalate" or made.tack == "spell")
+    return was_asked and not reply.says_no and is_spelled(reply.words, language)
+
+
+def spelling_in(belief: Belief, words: str) -> str | None:
+    """The value that the words spell. Free text is spelled as a name is."""
+    kind = kind_of("name", belief.language) if belief.kind.takes_any_words else belief.kind
+    return kind.read(words)
+
+
 def is_an_echo(now: Exchange) -> bool:
     """Whether the turn is the words of a read-back, beyond the values in it."""
     prompt, text, language = now.turn.bot, now.turn.text, now.turn.language
@@ -73,12 +88,18 @@ def is_of_the_kind(state: CallState, belief: Belief, now: Exchange) -> bool:
     return has_the_form(belief.kind, _evidence(state, belief, now, belief.held))
 
 
+def sounds_listed(state: CallState, belief: Belief) -> bool:
+    """Whether the newest turn sounds much like a listed value other than the one held."""
+    chances = state.setup.repeats.known_values(state.turns).get(belief.field.name, {})
+    return any(chance >= LIKELY for value, chance in chances.items() if not belief.holds(value))
+
+
 def fit(state: CallState, belief: Belief, now: Exchange) -> float:
     """How well the turn would do as a correction of the value that the bot holds."""
     kind, edit, held = belief.kind, now.reply.edit, belief.held_words or belief.held or ""
     named = named_for(belief, now)
     said = named or edit.new or edit.old
-    alike = max(likeness(said, part, belief.language) for part in (held, *held.split()))
+    alike = _likeness_to(held, said, belief.language)
     if now.links_to(belief) and now.repeat.link:
         alike = max(alike, now.repeat.link.probability)
     if named:
@@ -86,7 +107,11 @@ def fit(state: CallState, belief: Belief, now: Exchange) -> float:
     if edits(state, belief, now, belief.held):
         return FIT_EDIT + alike
     if is_of_the_kind(state, belief, now):
-        return FIT_KIND + alike
+        if not kind.takes_any_words or is_under_check(state, belief):
+            return FIT_KIND + alike
+        # Anything at all can be spelled, so the letters have to be like the value.
+        alike = max(alike, _likeness_to(held, spelling_in(belief, said) or said, belief.language))
+        return FIT_KIND + alike if alike >= LEAST_LIKENESS else 0.0
     if not edit.new:
         return alike if mentions(edit.old, held, belief.language) else 0.0
     return alike if kind.takes_any_words or not kind.is_part(held) else 0.0
@@ -97,6 +122,27 @@ def refusing_held(belief: Belief, index: int) -> Belief:
     if _is_talk(belief, belief.held):
         return belief
     return belief.refusing(index, belief.held, belief.held_words)
+
+
+def is_alike(belief: Belief, words: str, value: str) -> bool:
+    """Whether the words could be a try at the value or at a part of it, be they said or spelled."""
+    if belief.kind.has_the_form(words):
+        words = spelling_in(belief, words) or words
+    if mentions(words, value, belief.language):
+        return True
+    return _likeness_to(value, words, belief.language) >= LEAST_LIKENESS
+
+
+def _likeness_to(value: str, said: str, language: str) -> float:
+    return max(likeness(said, part, language) for part in (value, *value.split()))
+
+
+def is_under_check(state: CallState, belief: Belief) -> bool:
+    """Whether the question just asked is about this slot's value, and no other."""
+    slot = belief.field.name
+    if state.own_question:
+        return state.own_question.slot == slot
+    return state.question.awaits_yes and state.read_back == [slot]
 
 
 def _is_talk(belief: Belief, value: str | None) -> bool:

@@ -9,6 +9,7 @@ from sayagain.dialogue.thresholds import (
     INSISTED,
     LIKELY,
     MAX_ESCALATIONS,
+    SURE,
     WORTH_ASKING,
 )
 from sayagain.move import NO_MOVE, Move, Offer
@@ -25,10 +26,14 @@ def put_in(decision: Decision, offer: Offer) -> Move:
     return Move("replace", decision.slot, offer, announces=announces)
 
 
-def ask(decision: Decision, least: float) -> Move | None:
-    """A question about the likeliest value not yet asked about, if it is at `least` so likely."""
-    offers = _worth_asking(decision, least)
-    if not offers or _has_asked_enough(decision) or reach.is_ambiguous(decision, offers[0]):
+def ask(decision: Decision, least: float, times_heard: int = 0) -> Move | None:
+    """A question about the likeliest value not yet asked about.
+
+    Unless it is the caller's own, it has to be at `least` so likely, and to stand in the
+    hypotheses of so many attempts.
+    """
+    offers = _worth_asking(decision, least, times_heard)
+    if not offers or reach.is_ambiguous(decision, offers[0]):
         return None
     return (
         _choose(decision, offers)
@@ -39,7 +44,8 @@ def ask(decision: Decision, least: float) -> Move | None:
 
 def ask_as_heard(decision: Decision, heard: str) -> Move | None:
     belief = decision.belief
-    offer = decision.found or Offer(belief.field.values.get(heard, heard), heard)
+    found = decision.found if decision.found and decision.found.words == heard else None
+    offer = found or Offer(belief.field.values.get(heard, heard), heard)
     offer = replace(offer, probability=INSISTED, canonical=belief.kind.read(heard))
     return if_available(decision, Move("confirm", decision.slot, offer))
 
@@ -76,15 +82,23 @@ def let_through(decision: Decision) -> Move:
     return NO_MOVE
 
 
-def _worth_asking(decision: Decision, least: float) -> list[Offer]:
+def _worth_asking(decision: Decision, least: float, times_heard: int) -> list[Offer]:
     """The caller's own value comes before any guess, however unlikely it is."""
     own, was_offered = decision.own_value, decision.belief.was_offered
-    fresh = [offer for offer in decision.offers if not was_offered(offer.words)]
+    fresh = _fresh_offers(decision)
     if own and not was_offered(own.words):
         return [next((offer for offer in fresh if offer.value == own.value), own)]
     if least and decision.belief.escalations:
         least = max(least, LIKELY)
-    return fresh if fresh and fresh[0].probability >= least else []
+    if not fresh or fresh[0].probability < least or _has_asked_enough(decision):
+        return []
+    return [] if times_heard and decision.times_heard(fresh[0]) < times_heard else fresh
+
+
+def _fresh_offers(decision: Decision) -> list[Offer]:
+    """Those not yet asked about, and not left behind by a caller who now says something else."""
+    fresh = (offer for offer in decision.offers if not decision.belief.was_offered(offer.words))
+    return [offer for offer in fresh if decision.fits_the_newest_attempt(offer)]
 
 
 def _choose(decision: Decision, offers: list[Offer]) -> Move | None:
@@ -106,7 +120,7 @@ def _confirm_change(decision: Decision, offer: Offer) -> Move | None:
     """Where the turn may have answered the bot instead, the question names the old value too."""
     occasion = decision.cause.occasion
     may_be_an_answer = occasion == "return" or (
-        occasion == "refusal" and decision.question.no_may_be_an_answer
+        occasion == "refusal" and decision.no_may_be_an_answer
     )
     if not (may_be_an_answer and decision.belief.held):
         return None
@@ -121,10 +135,10 @@ def _rival_if_rejected(decision: Decision) -> Offer | None:
     may_be_talk = decision.belief.kind.takes_any_words and not decision.belief.field.is_closed
     if _has_asked_enough(decision) or (may_be_talk and decision.now.repeat.zone == "new"):
         return None
-    for offer in decision.offers:
-        is_other = offer.words.casefold() != taken.casefold()
-        if is_other and not decision.belief.was_offered(offer.words):
-            return offer if offer.probability >= LIKELY else None
+    for offer in _fresh_offers(decision):
+        if offer.words.casefold() != taken.casefold():
+            least = LIKELY if decision.times_heard(offer) else SURE
+            return offer if offer.probability >= least else None
     return None
 
 

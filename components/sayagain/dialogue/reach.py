@@ -3,6 +3,7 @@
 from typing import Literal
 
 from sayagain.dialogue.decision import Decision
+from sayagain.dialogue.hearing import is_alike
 from sayagain.move import Offer
 
 
@@ -65,11 +66,13 @@ def may_replace(decision: Decision, own: Offer) -> bool:
     yet to hear the new one and answer the bot again.
     """
     belief, question = decision.belief, decision.question
-    if decision.cause.occasion != "refusal" or question.no_may_be_an_answer:
+    if decision.cause.occasion != "refusal" or decision.no_may_be_an_answer:
         return False
     if belief.is_confirmed or belief.is_used or belief.given_at is None:
         return False
     if reach(decision) != "replace" or needs_extractor(decision, own):
+        return False
+    if not (decision.cause.says_no or _keeps_most_of_it(decision, own)):
         return False
     may_be_an_answer = _also_answers(decision) and decision.now.repeat.zone == "new"
     if decision.wiring is None:
@@ -77,6 +80,14 @@ def may_replace(decision: Decision, own: Offer) -> bool:
     if not decision.form or may_be_an_answer or _gives_more(decision, own):
         return False
     return can_announce(decision) or decision.slot in question.conduct.restates
+
+
+def _keeps_most_of_it(decision: Decision, own: Offer) -> bool:
+    """With no word of refusal, a change to quite other words may have been read into talk."""
+    belief = decision.belief
+    if not belief.kind.takes_any_words or own.words in belief.field.values:
+        return True
+    return is_alike(belief, own.words, belief.held or "")
 
 
 def _also_answers(decision: Decision) -> bool:

@@ -7,8 +7,13 @@ from sayagain.repair.edit import Edit, read_edit, stands_alone
 from sayagain.text.caches import word_cache
 from sayagain.text.language import cues
 from sayagain.text.lexicon import Role, lexicon
-from sayagain.text.tokens import Token, located
+from sayagain.text.tokens import Token, located, tokens
 from sayagain.turn import Turn
+
+# How many hypotheses can show what sort of turn it is.
+_TELLING = 3
+_LONGEST_CLOSING = 4
+_CLOSINGS = ({"filler"}, {"wait"})
 
 
 class Reply(Struct, frozen=True, kw_only=True):
@@ -23,10 +28,14 @@ class Reply(Struct, frozen=True, kw_only=True):
     wants_repeat: bool = False
     # It opens with a yes, whatever follows.
     assents: bool = False
+    # It brings its words in as a value: "it's", "I said", "make that".
+    leads: bool = False
     words: str = ""
     edit: Edit = Edit()
     # It holds only words of grammar, which is how a rare word may be heard: "or can".
     is_small_words: bool = False
+    # It is made of a yes, a no, fillers and the like, with no word left over.
+    is_only_cues: bool = False
 
     @property
     def says_no(self) -> bool:
@@ -42,11 +51,23 @@ def read_reply(turn: Turn) -> Reply:
     if not turn.spoken:
         return Reply(agrees=intent == "yes", refuses=intent == "no")
     reply = reply_in(turn.text, turn.language)
+    if reply.refuses and reply.words:
+        reply = _plain_no_behind(turn) or reply
     if reply.agrees and intent in ("no", "request"):
         return replace(reply, agrees=False)
     if turn.parse and turn.parse.taught and intent == "yes" and not reply.says_no:
         return Reply(agrees=True, assents=True)
     return reply
+
+
+def _plain_no_behind(turn: Turn) -> Reply | None:
+    """A runner-up shows that "no, that's non what I said" is a misheard no, and holds no value."""
+    length = len(tokens(turn.text))
+    for rival in turn.nbest[1:_TELLING]:
+        reply = reply_in(rival.text, turn.language)
+        if reply.refuses and reply.is_only_cues and len(tokens(rival.text)) >= max(length, 3):
+            return reply
+    return None
 
 
 @word_cache(20_000)
@@ -56,6 +77,8 @@ def reply_in(text: str, language: str) -> Reply:
     rest = _without_misheard_no(_without_closing(text, found[start:], language), language)
     words = _cut(text, rest)
     edit = read_edit(words, language) if words else Edit()
+    if denied := _called_wrong(text, rest, edit, language):
+        opening, edit = {*opening, "refuse"}, Edit(old=denied, said=words)
     roles = {lexicon(language).role(token.text) for token in rest}
     says_something = Role.CONTENT in roles or Role.INDIFFERENT in roles or _is_letter(edit.new)
     negates = Role.NO in roles or "negate" in cues(language, "edits").within(_texts(rest))
@@ -63,16 +86,18 @@ def reply_in(text: str, language: str) -> Reply:
     assents = "agree" in opening and not refuses and "decline" not in opening
     wants_repeat = "again" in opening and not says_something and not refuses
     # "Okay?" asks, as an echo of the bot's question would, and "yes but" was cut short.
-    is_unfinished = text.rstrip().endswith(("?", "？", "؟")) or "lead" in opening
+    is_unfinished = text.rstrip().endswith(("?", "？", "؟")) or bool(opening & {"lead", "wait"})
     return Reply(
         agrees=assents and not (rest or wants_repeat or is_unfinished),
         refuses=refuses,
         declines="decline" in opening and not refuses,
         wants_repeat=wants_repeat,
         assents=assents,
+        leads="lead" in opening,
         words=words if says_something else "",
         edit=edit if says_something else Edit(),
-        is_small_words=bool(rest) and roles == {Role.FUNCTION} and not (opening or negates),
+        is_small_words=roles == {Role.FUNCTION} and opening <= {"refuse"} and not negates,
+        is_only_cues=bool(found) and not rest,
     )
 
 
@@ -86,7 +111,9 @@ def _opening(text: str, found: list[Token], language: str) -> tuple[set[str], in
         names = names - {"open_question", "misheard_no"}
         if not names or not stands_alone(text, found[position].start, found[end - 1].end):
             return seen, kept
-        if end == position + 1 < len(found) and _is_in_a_name(text, found[position], found[end], language):
+        if end == position + 1 < len(found) and _is_in_a_name(
+            text, found[position], found[end], language
+        ):
             return seen, kept
         if {"lead", "agree"} <= names:
             # "It is" agrees only where no value follows.
@@ -99,6 +126,26 @@ def _opening(text: str, found: list[Token], language: str) -> tuple[set[str], in
     return seen, position
 
 
+def _called_wrong(text: str, found: list[Token], edit: Edit, language: str) -> str:
+    """The "Swift" of "Swift is not right", which is no request for Swift."""
+    words, table = _texts(found), cues(language, "replies")
+    for start in range(max(1, len(found) - _LONGEST_CLOSING), len(found)):
+        names, end = table.at(words, start)
+        if end < len(found) or "refuse" not in names:
+            continue
+        before = found[:start]
+        while before and len(before[-1].text) > 1 and _is_grammar(before[-1], language):
+            before.pop()
+        is_plain = bool(before) and read_edit(_cut(text, before), language).is_plain
+        is_apart = stands_alone(text, found[start].start, found[-1].end)
+        return _cut(text, before) if is_plain and is_apart and not edit.is_placed else ""
+    return ""
+
+
+def _is_grammar(token: Token, language: str) -> bool:
+    return lexicon(language).role(token.text) is Role.FUNCTION
+
+
 def _without_misheard_no(found: list[Token], language: str) -> list[Token]:
     """The "now" of "now Austin" is no part of the value, though alone it may be one."""
     if len(found) < 2:
@@ -109,12 +156,12 @@ def _without_misheard_no(found: list[Token], language: str) -> list[Token]:
 
 def _without_closing(text: str, found: list[Token], language: str) -> list[Token]:
     words, table = _texts(found), cues(language, "replies")
-    for start in range(max(1, len(found) - 4), len(found)):
+    for start in range(max(1, len(found) - _LONGEST_CLOSING), len(found)):
         names, end = table.at(words, start)
         is_symbol = end - start == 1 and cues(language, "symbols").at(words, start)[0]
         alone = stands_alone(text, found[start].start, found[-1].end)
         is_a_name = _is_in_a_name(text, found[start], found[start - 1], language)
-        if end == len(found) and names == {"filler"} and alone and not (is_symbol or is_a_name):
+        if end == len(found) and names in _CLOSINGS and alone and not (is_symbol or is_a_name):
             return _without_closing(text, found[:start], language)
     return found
 

@@ -48,11 +48,6 @@ class Question(Struct, frozen=True):
     awaits_yes: bool = False
     may_take_no: bool = False
 
-    @property
-    def no_may_be_an_answer(self) -> bool:
-        """Whether a no may refuse nothing, as "no onions" does after "Any note?"."""
-        return self.may_take_no and not self.awaits_yes
-
 
 class Exchange(Struct, frozen=True, kw_only=True):
     """One turn as it was understood, with the slot that it is about."""
@@ -63,6 +58,8 @@ class Exchange(Struct, frozen=True, kw_only=True):
     repeat: Repeat
     slot: str | None = None
     occasion: Occasion | None = None
+    # No bot was trained on the spelling that sayagain asks for, so its intent means nothing.
+    spells_on_request: bool = False
 
     @property
     def turn(self) -> Turn:
@@ -70,7 +67,9 @@ class Exchange(Struct, frozen=True, kw_only=True):
 
     @property
     def intent(self) -> str | None:
-        return self.turn.parse.intent if self.turn.parse else None
+        if self.turn.parse is None:
+            return None
+        return "unclear" if self.spells_on_request else self.turn.parse.intent
 
     @property
     def fills(self) -> Mapping[str, str]:

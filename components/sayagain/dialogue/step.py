@@ -8,6 +8,7 @@ from sayagain.detect.observation import Observation
 from sayagain.dialogue.attempts import with_turn
 from sayagain.dialogue.conduct import after_reply
 from sayagain.dialogue.decision import Decision
+from sayagain.dialogue.hearing import spells_on_request
 from sayagain.dialogue.reply import read_reply
 from sayagain.dialogue.rules import move_for
 from sayagain.dialogue.state import CallState, Exchange
@@ -41,8 +42,13 @@ def advance(state: CallState, turn: Turn, observed: Observation | None = None) -
     state = after_reply(state, turn)
     turns = (*state.turns[-repeats.window :], observed or repeats.observe(turn))
     state = replace(state, turns=turns)
+    reply = read_reply(turn)
     now = Exchange(
-        index=state.index, observed=turns[-1], reply=read_reply(turn), repeat=repeats.find(turns)
+        index=state.index,
+        observed=turns[-1],
+        reply=reply,
+        repeat=repeats.find(turns),
+        spells_on_request=spells_on_request(state, reply, turn.language),
     )
     slot, occasion = target_of(state, now)
     now = replace(now, slot=slot, occasion=occasion)

@@ -90,7 +90,9 @@ def _believed_values(decision: Decision, move: Move) -> list[Candidate]:
     """For the slot that the turn is about. The value of the move comes first."""
     offers = decision.offers if decision.attempt or move.offer else []
     if move.offer:
-        offers = [move.offer, *(each for each in offers if each.value != move.offer.value)]
+        value = move.offer.value
+        first = next((each for each in offers if each.value == value), move.offer)
+        offers = [first, *(each for each in offers if each.value != value)]
     return [_candidate(offer) for offer in offers[:MOST_OFFERS]]
 
 

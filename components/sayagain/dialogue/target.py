@@ -1,6 +1,6 @@
 """Which slot a turn is about, and how that came to be. A repeat is not always a correction."""
 
-from sayagain.dialogue.hearing import edits, fit, is_an_echo, named_for
+from sayagain.dialogue.hearing import edits, fit, is_an_echo, is_under_check, named_for
 from sayagain.dialogue.state import CallState, Exchange, Occasion
 from sayagain.dialogue.thresholds import CLEAR_LEAD, FIT_KIND, RECENT_TURNS
 from sayagain.repair.belief import Belief
@@ -62,13 +62,14 @@ def _correction(state: CallState, now: Exchange, refuses: bool) -> Target | None
     recent = _lately_read_back(state, now)
     if not recent or (now.intent == "request" and not refuses):
         return None
-    answers = _answers_question(state, now)
+    answers = _answers_question(state, now) and not _is_only_of_their_kind(state, recent, now)
     if answers:
         is_marked = refuses or now.observed.doubt or not now.reply.edit.is_plain
         if not is_marked and now.repeat.zone != "repeat":
             return None
         # "No, Austin" to a question asked again is about that, and not a value once let pass.
         recent = [belief for belief in recent if _is_fresh(state, belief, now)]
+        recent = [belief for belief in recent if not _is_a_scrap(belief, now)]
     if (best := _best_fit(state, recent, now)) is None:
         return None
     how_well, slot = best
@@ -81,7 +82,9 @@ def _correction(state: CallState, now: Exchange, refuses: bool) -> Target | None
         return slot, "refusal"
     if _points_at(belief, now):
         return slot, "return"
-    goes_back = _was_a_rival(belief, now) if answers else _is_out_of_place(state, now, how_well)
+    goes_back = (
+        _was_a_rival(belief, now) if answers else _is_out_of_place(state, belief, now, how_well)
+    )
     return (slot, "return") if goes_back else None
 
 
@@ -115,8 +118,29 @@ def _is_fresh(state: CallState, belief: Belief, now: Exchange) -> bool:
 
 def _mends_what_is_checked(state: CallState, belief: Belief, now: Exchange) -> bool:
     """To "AK4715, is that right?", "the last digit is nine" is as good as a no."""
-    is_checked = state.question.awaits_yes and state.read_back == [belief.field.name]
-    return is_checked and edits(state, belief, now, belief.held)
+    if not is_under_check(state, belief):
+        return False
+    if edits(state, belief, now, belief.held):
+        return True
+    # So is "sorry, it's AK4719", unlike the bare value, which may be an echo that was misheard.
+    kind, words = belief.kind, now.reply.words
+    is_a_value = named_for(belief, now) or (kind.has_the_form(words) and kind.read(words))
+    return now.reply.leads and bool(is_a_value) and not belief.holds(str(is_a_value))
+
+
+def _is_a_scrap(belief: Belief, now: Exchange) -> bool:
+    """ "No, two" answers "How many adults?" better than it mends the date before."""
+    kind, edit = belief.kind, now.reply.edit
+    is_a_part = edit.is_plain and not kind.takes_any_words and kind.read(edit.new) is None
+    return is_a_part and named_for(belief, now) is None
+
+
+def _is_only_of_their_kind(state: CallState, beliefs: list[Belief], now: Exchange) -> bool:
+    """ "June fifth" holds a number, but only a date accounts for all of it."""
+    asked, words = state.belief(state.question.prompt.asks, now.turn.language), now.reply.words
+    if asked.kind.takes_any_words or not asked.field.is_repairable or asked.kind.is_exactly(words):
+        return False
+    return any(each.kind.is_exactly(words) and each.kind.read(words) for each in beliefs)
 
 
 def _points_at(belief: Belief, now: Exchange) -> bool:
@@ -129,11 +153,17 @@ def _points_at(belief: Belief, now: Exchange) -> bool:
     return belief.holds(wrong) or mentions(wrong, held, language) or mentions(held, wrong, language)
 
 
-def _is_out_of_place(state: CallState, now: Exchange, how_well: float) -> bool:
+def _is_out_of_place(state: CallState, belief: Belief, now: Exchange, how_well: float) -> bool:
     """Whether a turn that is no answer to the bot's question is an attempt at the value."""
     question = state.question
     question_is_known = bool(question.prompt.asks or question.awaits_yes or now.turn.conduct)
-    return now.repeat.zone == "repeat" or (question_is_known and how_well >= FIT_KIND)
+    repeats_it = now.repeat.zone == "repeat" and not _repeats_an_answer(state, belief, now)
+    return repeats_it or (question_is_known and how_well >= FIT_KIND)
+
+
+def _repeats_an_answer(state: CallState, belief: Belief, now: Exchange) -> bool:
+    asked = state.belief(state.question.prompt.asks, now.turn.language)
+    return now.links_to(asked) and not now.links_to(belief)
 
 
 def _was_a_rival(belief: Belief, now: Exchange) -> bool:
@@ -158,8 +188,14 @@ def _answers_question(state: CallState, now: Exchange) -> bool:
     if not belief.kind.takes_any_words and belief.kind.is_part(now.reply.words):
         return True
     if _needs_a_known_value(state, asks):
-        return named_for(belief, now) is not None
+        return named_for(belief, now) is not None or _a_rival_answers(state, asks, now)
     return belief.kind.takes_any_words
+
+
+def _a_rival_answers(state: CallState, asks: str, now: Exchange) -> bool:
+    """Whether the best hypothesis names nothing, and another has a value for the slot asked."""
+    spotted = now.observed.spotted
+    return spotted is not None and asks in spotted.leaders and not _slots_named(now)
 
 
 def _names_another_slot(state: CallState, now: Exchange) -> bool:

@@ -2,6 +2,7 @@
 
 from sayagain.dialogue import reach
 from sayagain.dialogue.decision import Decision
+from sayagain.dialogue.hearing import spelling_in
 from sayagain.dialogue.moves import (
     ask,
     ask_as_heard,
@@ -27,7 +28,7 @@ def about_answer(decision: Decision) -> Move:
         return _about_no_value(decision)
     if refusal := belief.refusal_of(attempt.heard):
         return _about_refused_value(decision, attempt.heard, refusal)
-    if belief.was_rejected(attempt.taken or attempt.heard):
+    if _was_rejected(decision):
         return _about_rejected_value(decision)
     if decision.is_a_part(attempt.heard) or not _bot_takes_it(decision):
         return ask(decision, WORTH_ASKING) or let_through(decision)
@@ -37,6 +38,10 @@ def about_answer(decision: Decision) -> Move:
 def _about_no_value(decision: Decision) -> Move:
     if decision.own_value:
         return _about_spelling(decision, decision.own_value)
+    if decision.now.spells_on_request and (question := _about_unclear_spelling(decision)):
+        return question
+    if _goes_to_the_validator(decision):
+        return _about_rejected_value(decision) if _was_rejected(decision) else let_through(decision)
     if question := ask(decision, WORTH_ASKING):
         return question
     return give_up(decision) if _fails_again(decision) else let_through(decision)
@@ -46,7 +51,21 @@ def _about_spelling(decision: Decision, own: Offer) -> Move:
     """The caller spells the value or says how to mend it, and the bot would keep the talk."""
     if reach.will_be_checked(decision) and not reach.needs_extractor(decision, own):
         return put_in(decision, own)
-    return ask(decision, 0) or let_through(decision)
+    again = if_available(decision, Move("confirm", decision.slot, own))
+    return ask(decision, 0) or again or let_through(decision)
+
+
+def _about_unclear_spelling(decision: Decision) -> Move | None:
+    """The caller spells only because sayagain asked, so the bot must not be left with it."""
+    belief = decision.belief
+    spelled = spelling_in(belief, decision.now.reply.words)
+    if spelled and belief.refusal_of(spelled):
+        return ask_as_heard(decision, spelled)
+    if question := ask(decision, WORTH_ASKING):
+        return question
+    if spelled and not belief.field.is_closed:
+        return ask_as_heard(decision, spelled)
+    return Move("repeat", decision.slot)
 
 
 def _about_refused_value(decision: Decision, heard: str, refusal: Refusal) -> Move:
@@ -67,9 +86,22 @@ def _about_refused_value(decision: Decision, heard: str, refusal: Refusal) -> Mo
 
 def _about_rejected_value(decision: Decision) -> Move:
     """The caller may well mean just what the validator turned down."""
-    if question := ask(decision, WORTH_ASKING if decision.best_was_heard else LIKELY):
-        return question
-    return let_through(decision) if decision.wiring else give_up(decision)
+    question = ask(decision, WORTH_ASKING, times_heard=1)
+    if decision.wiring:
+        # A mere guess may only follow the validator's own reply, which says what is wrong.
+        return question or let_through(decision)
+    return question or ask(decision, LIKELY) or give_up(decision)
+
+
+def _was_rejected(decision: Decision) -> bool:
+    attempt = decision.attempt
+    words = attempt and (attempt.taken or attempt.heard)
+    return bool(words) and decision.belief.was_rejected(str(words))
+
+
+def _goes_to_the_validator(decision: Decision) -> bool:
+    taken = decision.attempt and decision.attempt.taken
+    return bool(taken) and decision.now.reply.edit.is_plain and reach.is_validated(decision)
 
 
 def _was_only_a_guess(belief: Belief, value: str) -> bool:

@@ -2,8 +2,9 @@
 
 from sayagain.dialogue import reach
 from sayagain.dialogue.decision import Decision
+from sayagain.dialogue.hearing import is_under_check
 from sayagain.dialogue.moves import ask, change_tack, let_through, put_in
-from sayagain.dialogue.thresholds import LIKELY, WORTH_ASKING
+from sayagain.dialogue.thresholds import LIKELY, SURE, WORTH_ASKING
 from sayagain.move import NO_MOVE, Move
 
 
@@ -21,22 +22,24 @@ def about_correction(decision: Decision) -> Move:
         return put_in(decision, own)
     if _restates_the_value(decision):
         return _about_restatement(decision)
-    return ask(decision, WORTH_ASKING) or _without_a_value(decision)
+    # Told no to its check of one value, a form asks again at once, so a wrong guess loses a turn.
+    asks_again = decision.form and is_under_check(decision.state, decision.belief)
+    return ask(decision, SURE if asks_again else WORTH_ASKING) or _without_a_value(decision)
 
 
 def _about_bare_no(decision: Decision) -> Move:
     may_guess = decision.belief.failures > 1 and reach.reach(decision)
-    guess = ask(decision, LIKELY) if may_guess else None
+    guess = ask(decision, LIKELY, times_heard=2) if may_guess else None
     return guess or let_through(decision)
 
 
 def _about_restatement(decision: Decision) -> Move:
     """The caller is heard to say the value that the bot holds: in agreement, or misheard again."""
-    if decision.best_was_heard:
-        return ask(decision, LIKELY) or let_through(decision)
-    now, is_in_check = decision.now, decision.question.awaits_yes and decision.form
+    if not decision.question.awaits_yes:
+        return ask(decision, LIKELY, times_heard=1) or NO_MOVE
+    now = decision.now
     is_lost_on_the_bot = not now.fills and now.intent in ("answer", "unclear")
-    return Move("repeat") if is_in_check and is_lost_on_the_bot else NO_MOVE
+    return Move("repeat") if decision.form and is_lost_on_the_bot else NO_MOVE
 
 
 def _without_a_value(decision: Decision) -> Move:

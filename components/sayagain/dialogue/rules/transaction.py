@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from sayagain.dialogue import reach
 from sayagain.dialogue.decision import Decision
+from sayagain.dialogue.hearing import is_an_echo
 from sayagain.dialogue.moves import ask, change_tack, let_through, put_in
 from sayagain.dialogue.rules.answer import about_answer
-from sayagain.dialogue.thresholds import LIKELY, MAX_ASKED, MAX_ASKED_ON_REQUEST, WORTH_ASKING
+from sayagain.dialogue.thresholds import LIKELY, MAX_ASKED, MAX_ASKED_ON_REQUEST
 from sayagain.move import NO_MOVE, Move, Offer
 from sayagain.repair.belief import Attempt
 from sayagain.repair.symbols import DIGITS, LETTERS, read_symbols, spellings
@@ -53,16 +54,24 @@ def _about_new_attempt(decision: Decision, attempt: Attempt, asked: Move) -> Mov
         return _again(decision, asked, MAX_ASKED) or _close(decision)
     if own and (reach.may_replace(decision, own) or _is_a_clear_answer(decision, own)):
         return put_in(decision, own)
-    if decision.is_asked_for and is_bare and attempt.heard:
-        if belief.refusal_of(attempt.heard):
+    if decision.is_asked_for and attempt.heard:
+        if belief.refusal_of(attempt.heard) and not _is_offered(decision, attempt.heard, asked):
             # The same words once more, in the face of another value, are insisted on.
-            return about_answer(decision) if decision.may_withhold else NO_MOVE
-        return let_through(decision)
-    return _guess(decision, WORTH_ASKING) or _close(decision)
+            move = about_answer(decision) if decision.may_withhold else NO_MOVE
+            return move if is_bare or move.name != "none" else _close(decision)
+        if is_bare:
+            return let_through(decision)
+    return _guess(decision, LIKELY) or _close(decision)
+
+
+def _is_offered(decision: Decision, words: str, asked: Move) -> bool:
+    return asked.offer is not None and decision.belief.kind.same(words, asked.offer.words)
 
 
 def _about_no(decision: Decision, asked: Move) -> Move:
-    guess = None if asked.name == "confirm_change" else _guess(decision, LIKELY)
+    """Each wrong guess loses the caller a turn, so a runner-up must have been heard twice."""
+    is_the_first = asked.name != "confirm_change" and len(decision.belief.offered) < 2
+    guess = _guess(decision, LIKELY, times_heard=2) if is_the_first else None
     return guess or _close(decision)
 
 
@@ -70,7 +79,7 @@ def _about_no_answer(decision: Decision, asked: Move) -> Move:
     """Rule 2: silence, an echo, "say that again" or other talk is no yes."""
     reply = decision.now.reply
     is_for_the_bot = reply.words and decision.now.fills and not reply.assents
-    if is_for_the_bot:
+    if is_for_the_bot and not is_an_echo(decision.now):
         return _close(decision)
     most = MAX_ASKED_ON_REQUEST if reply.wants_repeat else MAX_ASKED
     return _again(decision, asked, most) or _close(decision)
@@ -81,8 +90,8 @@ def _again(decision: Decision, asked: Move, most: int) -> Move | None:
     return replace(asked, follows=False) if may_ask else None
 
 
-def _guess(decision: Decision, least: float) -> Move | None:
-    return ask(decision, least) if decision.may_withhold else None
+def _guess(decision: Decision, least: float, times_heard: int = 0) -> Move | None:
+    return ask(decision, least, times_heard) if decision.may_withhold else None
 
 
 def _give_way(decision: Decision) -> Move:
@@ -138,7 +147,7 @@ def _denies_a_change(decision: Decision, asked: Move) -> bool:
 
 def _wants_something_else(decision: Decision) -> bool:
     now = decision.now
-    if not now.turn.spoken and not now.says_no:
+    if not (now.turn.spoken or now.says_no or now.reply.agrees):
         return True
     return now.intent == "request" and not (now.reply.wants_repeat or now.reply.refuses)
 
