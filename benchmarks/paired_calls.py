@@ -12,14 +12,11 @@ import asyncio
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from math import ceil
 from multiprocessing import get_context
 from pathlib import Path
-from unittest.mock import patch
 
 from sayagain.rasa.project import Project
 from sayagain.testing.bot import EXAMPLE
@@ -37,6 +34,7 @@ from sayagain.testing.misheard import Conditions, Trial
 from sayagain.testing.plan import plan_of
 from sayagain.testing.target import Connection, Target
 from tests.bot.calls import BOTS, install
+from tests.testing.runs import without_rasas_rework
 
 SCRIPTS = Path(__file__).parent / "bots"
 NAMES = sorted(path.name.partition(".")[0] for path in SCRIPTS.glob("*.calls.yml"))
@@ -64,18 +62,6 @@ async def trials_of(name: str, folder: Path, stock: Connection, of_bot: Conditio
         Trial(f"{name}: {script.name}", plan, plans, phrases, conditions)
         for script, plan in zip(scripts, plans, strict=True)
     ]
-
-
-@contextmanager
-def without_rasas_rework() -> Iterator[None]:
-    """Rasa spends most of a turn checking its own fixed schema and listing its event classes."""
-    from rasa.shared.utils import common
-
-    with (
-        patch("jsonschema.Draft202012Validator.check_schema", lambda *_, **__: None),
-        patch.object(common, "all_subclasses", cache(common.all_subclasses)),
-    ):
-        yield
 
 
 async def ring(name: str, folder: Path, conditions: Conditions) -> list[PairedCall]:

@@ -1,4 +1,5 @@
-# The example bot: a form with listed places, then a read-back by rules.
+# The example bot: a form with listed places, then a read-back by rules; and a form with a name
+# and a code.
 calls:
   - name: Austin to the airport
     turns:
@@ -36,3 +37,12 @@ calls:
       - heard: eleven a m
       - heard: yes please
         bot: utter_departures
+
+  - name: The booking of Marsh
+    turns:
+      - heard: check my booking
+      - heard: Marsh
+      - heard: yes
+      - heard: K D 4 8 1 5
+      - heard: yes
+        bot: utter_booking

@@ -1,6 +1,8 @@
 """Test files, and `sayagain test` run in this process so that Rasa loads only once."""
 
 import sys
+from contextlib import contextmanager
+from functools import cache
 from textwrap import dedent, indent
 from unittest.mock import patch
 
@@ -35,3 +37,15 @@ def sayagain(capsys, *arguments):
     ):
         main()
     return stop.value.code, "".join(capsys.readouterr())
+
+
+@contextmanager
+def without_rasas_rework():
+    """Rasa spends most of a turn checking its own fixed schema and listing its event classes."""
+    from rasa.shared.utils import common
+
+    with (
+        patch("jsonschema.Draft202012Validator.check_schema", lambda *_, **__: None),
+        patch.object(common, "all_subclasses", cache(common.all_subclasses)),
+    ):
+        yield

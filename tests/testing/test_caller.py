@@ -9,6 +9,7 @@ from sayagain.testing.call import ScriptedCall, play
 from sayagain.testing.caller import SimulatedCaller
 from sayagain.testing.files import read_scripts
 from sayagain.testing.habits import Habits
+from sayagain.testing.ledger import Ledger
 from sayagain.testing.matching import same_value
 from sayagain.testing.outcome import Outcome
 from sayagain.testing.phrasebook import Phrasebook
@@ -115,6 +116,24 @@ async def test_asides_and_hanging_up_come_at_their_lines():
     assert await converse(TRIPS, {}, habits=habits) == ("Austin, sorry what, the Airport", [])
 
 
+async def test_a_wrong_value_that_the_caller_leaves_behind_counts():
+    plans = await plans_in(TRIPS)
+    ledger = Ledger(plans[0], plans)
+    ledger.break_off({"origin": "Boston"}, plans[0], reached=2)
+    assert ledger.faults == ['the caller hung up with origin "Boston" for "Austin"']
+
+
+class Distracted(SteadyHabits):
+    def aside_in_setback(self, line, turn):
+        return "pause" if (line, turn) == (3, 2) else None
+
+
+@pytest.mark.parametrize("stock", [True, False])
+async def test_an_aside_in_a_setback_comes_whichever_bot_answers(stock):
+    said = "Austin, the Airport, seven p m, no, um, seven p m, yes"
+    assert await converse(TRIPS, {3: "eleven p m"}, stock, Distracted("", {})) == (said, [])
+
+
 async def test_the_goal_of_a_clean_call_is_its_deeds_and_the_values_given():
     script = read_scripts(TRIPS)[2]
     plan = plan_of(script.steps, await play(script, TRIPS, Target().connect(TRIPS)))
@@ -122,51 +141,44 @@ async def test_the_goal_of_a_clean_call_is_its_deeds_and_the_values_given():
     assert plan.values(5) == {"origin": "Market Square", "destination": "Downtown", "time": "noon"}
 
 
-def replies_to(wanted, *moves):
-    """The answers of a caller who wants a code to sayagain's responses: name, speech, record."""
+def reply_to(wanted, name, spoken=None, old=None, words=None):
+    """What a caller who has given a code says to a response that sayagain files under a city."""
     line = Line(0, ScriptedTurn(heard=wanted), {"code": wanted}, {"code": wanted}, [], False, False)
     caller = SimulatedCaller(Plan("en", (line, replace(line, number=1, fills={}))), STEADY)
     caller.open()
-    said = []
-    for name, spoken, record in moves:
-        response = f"utter_repair_{name}"
-        events = [
-            {"event": "slot", "name": "repair_value", "value": spoken},
-            {
-                "event": "action",
-                "name": response,
-                "metadata": {"sayagain": {"slot": "code"} | record},
-            },
-            {"event": "bot", "text": f"{spoken}?", "metadata": {"utter_action": response}},
-        ]
-        said.append(caller.respond(Outcome([], events, {})).step.heard)
-    return said
-
-
-def offer(value, spoken=None):
-    return "confirm", spoken or value, {"value": value, "words": value}
+    response, record = f"utter_repair_{name}", {"slot": "city", "words": words or spoken}
+    events = [
+        {"event": "slot", "name": "repair_value", "value": spoken},
+        {"event": "slot", "name": "repair_old_value", "value": old},
+        {"event": "action", "name": response, "metadata": {"sayagain": record}},
+        {"event": "bot", "text": f"{spoken}?", "metadata": {"utter_action": response}},
+    ]
+    return caller.respond(Outcome([], events, {})).step.heard
 
 
 @pytest.mark.parametrize(
     ("wanted", "move", "answer"),
     [
-        ("B4 2KT", offer("B4 2KT", "B for bravo 4, 2 K T"), "yes"),
-        ("B4 2KT", offer("D4 2KT", "D for delta 4, 2 K T"), "no"),
-        ("Carey", offer("Carey", "Carey, C A R E Y"), "yes"),
-        ("Carey", offer("Kerry", "Kerry, K E R R Y"), "no"),
-        ("15", offer("fifteen"), "yes"),
-        ("15", offer("1.5"), "no"),
+        ("B4 2KT", ("confirm", "B for bravo 4, 2 K T", None, "B4 2KT"), "yes"),
+        ("B4 2KT", ("confirm", "D for delta 4, 2 K T", None, "D4 2KT"), "no"),
+        ("Carey", ("confirm", "Carey, C A R E Y", None, "Carey"), "yes"),
+        ("Carey", ("confirm", "Kerry, K E R R Y", None, "Kerry"), "no"),
+        ("15", ("confirm", "fifteen"), "yes"),
+        ("15", ("confirm", "1.5"), "no"),
+        ("5 June", ("confirm", "June the fifth", None, "5 June"), "yes"),
         # The caller cannot hear the record, so a wrong value behind right words is not stopped.
-        ("Carey", offer("Kerry", "Carey"), "yes"),
-        ("B4 2KT", ("choose", "B", {"words": "D4 2KT", "rival": {"words": "B4 2KT"}}), "B"),
-        ("B4 2KT", ("choose", "V", {"words": "D4 2KT", "rival": {"words": "V4 2KT"}}), "neither"),
-        ("Marsh", ("spell", None, {}), "M A R S H"),
-        ("Marsh", ("escalate", None, {}), "M A R S H"),
-        ("482197", ("digits", None, {}), "4 8 2 1 9 7"),
+        ("Carey", ("confirm", "Carey", None, "Kerry"), "yes"),
+        ("Carey", ("confirm_change", "Carey", "Kerry"), "yes"),
+        ("Carey", ("confirm_change", "Kerry", "Carey"), "no"),
+        ("B4 2KT", ("choose", "D for delta", "B for bravo"), "B"),
+        ("B4 2KT", ("choose", "D for delta", "V for victor"), "neither"),
+        ("Marsh", ("spell",), "M A R S H"),
+        ("Marsh", ("escalate",), "M A R S H"),
+        ("482197", ("digits",), "4 8 2 1 9 7"),
     ],
 )
-def test_sayagains_questions_are_answered_truthfully(wanted, move, answer):
-    assert replies_to(wanted, move) == [answer]
+def test_sayagains_questions_are_answered_by_what_they_say(wanted, move, answer):
+    assert reply_to(wanted, *move) == answer
 
 
 @pytest.mark.parametrize(
@@ -212,7 +224,7 @@ def test_an_attempt_is_heard_alike_whatever_was_said_in_between():
     aside = Utterance(ScriptedTurn(heard="hold on"), "pause", 1)
     alone = [heard_first(seed, city) for seed in range(50)]
     assert alone == [heard_first(seed, aside, city) for seed in range(50)]
-    assert {"Austin", "boston"} < set(alone)
+    assert {"Austin", "Boston"} < set(alone)
 
 
 def test_yes_and_no_are_misheard_less_often_than_values():

@@ -5,16 +5,18 @@ import shutil
 import subprocess
 import sys
 import time
+from textwrap import indent
 from xml.etree import ElementTree
 
 import pytest
 import requests
 
 from sayagain.gateway.app import PAGE
+from sayagain.testing.actions import LocalActions
 from sayagain.testing.bot import EXAMPLE, train
 from tests.bot.calls import installed
 from tests.bot.servers import free_port
-from tests.testing.runs import CONVERSATIONS, TO_THE_READ_BACK, write_call
+from tests.testing.runs import CONVERSATIONS, TILL, TO_THE_READ_BACK, write_call
 
 REPEAT = "- heard: no\n- heard: [eleven p m, heaven p m]\n  "
 FULL_HOTEL = """
@@ -144,6 +146,23 @@ def test_a_run_that_cannot_work_says_why(run, options, message):
 def test_forms_and_validators_really_run(run, hotel):
     code, output = run(write_call(hotel, FULL_HOTEL))
     assert code == 0, output
+
+
+def test_actions_that_a_factory_makes_are_found_and_other_bots_are_not(run, hotel, tmp_path):
+    bot = shutil.copytree(hotel, tmp_path / "bot")
+    validators = bot / "actions" / "validators.py"
+    source = validators.read_text()
+    validators.write_text(
+        f"def make():\n{indent(source, ' ' * 4)}    return locals()\n\nMADE = make()\n"
+    )
+    code, output = run(write_call(bot, FULL_HOTEL))
+    assert code == 0, output
+    assert set(LocalActions(TILL.parent).actions) == {
+        "action_ask_agreed",
+        "action_pay",
+        "action_refund",
+        "validate_pay_form",
+    }
 
 
 def test_an_action_that_raises_fails_the_test(run, hotel, tmp_path):

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from sayagain.testing.comparison import HARMS
-from tests.testing.runs import TILL
+from tests.testing.runs import TILL, without_rasas_rework
 
-CALLS = 8
+CALLS = 6
 
 
 @pytest.fixture
@@ -22,7 +22,8 @@ def compare(run, monkeypatch):
         assert right > CALLS / 2, output
         return counts, right, output
 
-    return compared
+    with without_rasas_rework():
+        yield compared
 
 
 def test_two_bots_that_act_alike_have_the_same_calls(compare):

@@ -15,7 +15,7 @@ def test_the_seed_fixes_the_errors(run):
 
 
 def test_too_few_calls_reaching_the_goal_fails_the_run(run):
-    code, output = run(*ONE_TRIP, "--mishear", 1, "--error-rate", 1, "--min-share", 1)
+    code, output = run(*ONE_TRIP, "--mishear", 3, "--error-rate", 1, "--min-share", 1)
     assert code == 1
     assert "(said: " in output
 

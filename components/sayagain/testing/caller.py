@@ -1,7 +1,8 @@
 """A simulated caller, who wants what a clean call got and puts the bot right on the way.
 
 The caller goes by what the bot says: which question it asks and which values it reads back. A wrong
-value that is never read back goes unnoticed, as it would on the phone.
+value that is never read back goes unnoticed, as it would on the phone. Which slot sayagain thinks a
+turn is about is hidden from the caller, who may therefore agree to a value in the wrong place.
 """
 
 from collections import Counter
@@ -11,19 +12,27 @@ from functools import partial
 from msgspec.structs import replace
 
 from sayagain.testing.acts import Act, BotMessage, Onlooker, messages_of
-from sayagain.testing.habits import ASIDE_AT_OFFER, ASIDES, HESITATION, NO_WITH_VALUE, Habits
-from sayagain.testing.hearing import offers_value, repair_in, spoken_value, wrong_read_backs
+from sayagain.testing.habits import ASIDES, HESITATION, NO_WITH_VALUE, Habits
+from sayagain.testing.hearing import is_value_of, offers_value, read_backs, repair_in, spoken_value
 from sayagain.testing.ledger import Ledger
-from sayagain.testing.matching import symbols_of
+from sayagain.testing.matching import same_value, symbols_of
 from sayagain.testing.outcome import Outcome
-from sayagain.testing.phrasebook import Phrasebook, sole_difference
+from sayagain.testing.phrasebook import Phrasebook
 from sayagain.testing.plan import Line, Plan, asks_something, response_names
 from sayagain.testing.recognition import Utterance
 from sayagain.testing.script import ScriptedTurn
-from sayagain.tracker.conventions import CORE_FALLBACK, FALLBACK_INTENT, REQUESTED_SLOT
+from sayagain.tracker.conventions import (
+    CORE_FALLBACK,
+    FALLBACK_INTENT,
+    OLD_VALUE_SLOT,
+    OWN_RESPONSES,
+    REQUESTED_SLOT,
+)
 
 _OFFERS = ("confirm", "confirm_change", "choose")
 _WAYS_ASKED_FOR = {"spell": "spell", "escalate": "spell", "digits": "digits", "go_on": "go on"}
+
+Reaction = Callable[[], Utterance | None]
 
 
 class SimulatedCaller:
@@ -32,16 +41,19 @@ class SimulatedCaller:
         # Whether the caller has nothing more to ask for, and the habits that have shown so far.
         self.finished = False
         self.shown: list[str] = []
-        self._plan, self._habits, self._phrases = plan, habits, Phrasebook(plan.language)
-        self._onlooker = Onlooker()
+        self._plan, self._others, self._habits = plan, others, habits
+        self._phrases, self._onlooker = Phrasebook(plan.language), Onlooker()
         self._attempts: Counter[str] = Counter()
+        self._turns_on_line: Counter[int] = Counter()
         self._asides, self._change = dict(habits.asides), habits.change
-        # The furthest line said, the one whose value was given last, and each slot's mistake.
+        # The furthest line said, the one said last, and the value last given or refused.
         self._reached = 0
         self._current = plan.lines[0]
+        self._subject: tuple[Line, str | None] = self._current, None
+        # What the bot said of each slot that it has not got right since.
         self._mistakes: dict[str, str] = {}
         # What to say if the bot's reply leads nowhere.
-        self._retry: Callable[[], Utterance | None] = self.open
+        self._retry: Reaction = self.open
         self._has_refused = self._has_protested = False
         # The digits still to come of a number that is given in pieces.
         self._rest = ""
@@ -55,33 +67,66 @@ class SimulatedCaller:
     def respond(self, outcome: Outcome) -> Utterance | None:
         """What to say to the bot's reply. None is to hang up."""
         acts = self._onlooker.acts(outcome)
-        messages = messages_of(acts)
-        repairs = {repair_in(message): message for message in messages}
-        lost = outcome.intent == FALLBACK_INTENT or CORE_FALLBACK in outcome.actions
         has_refused, self._has_refused = self._has_refused, False
-        self.ledger.enter(acts, self._plan, self._reached, has_refused or lost)
-        wrong = wrong_read_backs(messages, self._plan, self._reached)
-        self._mistakes |= wrong
+        self.ledger.enter(acts, self._plan, self._reached, has_refused or _was_lost(outcome))
+        wrong = self._note_mistakes(messages_of(acts))
         if not self.finished and self._is_the_end(acts, bool(wrong)):
             self.finished = True
             self.ledger.close(outcome.slots, self._plan)
+        react = partial(self._react, acts, outcome, wrong, has_refused)
+        self._turns_on_line[self._reached] += 1
+        moment = self._reached, self._turns_on_line[self._reached]
+        is_over = self.finished or self.ledger.faults
+        aside = self._phrases.is_fluent and not is_over and self._habits.aside_in_setback(*moment)
+        if not aside:
+            return react()
+        self._retry = partial(self._resume, self._retry, react)
+        self.shown.append(aside)
+        return self._remark(aside, f"aside {moment}")
+
+    def _resume(self, retry: Reaction, react: Reaction) -> Utterance | None:
+        self._retry = retry
+        return react()
+
+    def _note_mistakes(self, messages: list[BotMessage]) -> list[str]:
+        """The slots that the messages got wrong."""
+        heard: dict[str, str | None] = {}
+        for message in (each for each in messages if repair_in(each) == "changed"):
+            if slot := self._slot_offered(message):
+                heard[slot] = None
+            elif slot := self._subject[1]:
+                heard[slot] = spoken_value(message)
+        heard |= read_backs(messages, self._plan, self._reached)
+        self._mistakes = {slot: said for slot, said in (self._mistakes | heard).items() if said}
+        return [slot for slot, said in heard.items() if said]
+
+    def _react(
+        self, acts: list[Act], outcome: Outcome, wrong: list[str], has_refused: bool
+    ) -> Utterance | None:
+        messages = messages_of(acts)
+        repairs = {repair_in(message) for message in messages}
         if messages and repair_in(messages[-1]) in _OFFERS:
             return self._answer_offer(messages[-1])
         if self.finished or self.ledger.faults:
             return self._protest(wrong)
-        following = self._following(acts, outcome)
-        asked_for = next((way for name, way in _WAYS_ASKED_FOR.items() if name in repairs), None)
+        bots_own = [act for act in acts if not act.name.startswith(OWN_RESPONSES)]
+        following = None if acts and not bots_own else self._following(bots_own, outcome)
+        is_a_check = bool(following and following.is_yes_or_no)
         if slot := next((s for s in wrong if not (following and s in following.fills)), None):
-            return self._object(slot, may_just_refuse=bool(following and following.is_yes_or_no))
-        if asked_for:
-            slot = next(m.move.get("slot") for m in messages if repair_in(m) in _WAYS_ASKED_FOR)
-            line = self._plan.filler(slot, self._reached) or following or self._current
-            return self._give(line, slot, asked_for)
+            return self._object(slot, may_just_refuse=is_a_check)
+        if way := next((way for name, way in _WAYS_ASKED_FOR.items() if name in repairs), None):
+            line, slot = (following, None) if following and not is_a_check else self._subject
+            return self._give(line, slot, way)
         if following:
             return self._go_on_to(following)
+        if messages and any(other.says_yes_to(messages[-1].name) for other in self._others):
+            # The request was misheard, and the bot is about to do another of its tasks.
+            self._retry, self._has_refused = self.open, True
+            return self._remark("no", "no to another task")
         if "changed" in repairs and not asks_something(acts):
             return self._remark("acknowledgement", "okay")
-        is_called_off = has_refused and messages and not (lost or asks_something(acts))
+        goes_on = _was_lost(outcome) or "reask" in repairs or asks_something(acts)
+        is_called_off = has_refused and messages and not goes_on
         in_form = outcome.slots.get(REQUESTED_SLOT)
         return self.open() if is_called_off and not in_form else self._retry()
 
@@ -110,6 +155,7 @@ class SimulatedCaller:
         if line.number == self._habits.hangs_up_at:
             self.shown.append("hang up")
             self.finished = True
+            self.ledger.break_off(self._onlooker.slots, self._plan, line.number - 1)
             return None
         if aside := self._asides.pop(line.number, None):
             self.shown.append(aside)
@@ -125,8 +171,8 @@ class SimulatedCaller:
             return said
         return self._give(line)
 
-    def _object(self, slot: str, may_just_refuse: bool, to: str = "bot") -> Utterance:
-        line = self._plan.filler(slot, self._reached) or self._current
+    def _object(self, slot: str | None, may_just_refuse: bool, to: str = "bot") -> Utterance:
+        line = self._plan.filler(slot, self._reached) or self._subject[0]
         topic = f"objection to {to} {line.number}"
         self._attempts[topic] += 1
         with_value = self._habits.random(topic, self._attempts[topic]).random() < NO_WITH_VALUE
@@ -137,56 +183,71 @@ class SimulatedCaller:
             self._retry = partial(self._refuse, line, slot, to)
         return said
 
-    def _refuse(self, line: Line, slot: str, to: str) -> Utterance:
+    def _refuse(self, line: Line, slot: str | None, to: str) -> Utterance:
         """A bare no. If that is not understood, the next try may have the value too."""
         self._retry = partial(self._object, slot, True, to)
-        self._has_refused = True
+        self._has_refused, self._subject = True, (line, slot)
         return self._remark("no", f"no to {to} {line.number}")
 
-    def _protest(self, wrong: dict[str, str]) -> Utterance | None:
+    def _protest(self, wrong: list[str]) -> Utterance | None:
         """A caller who hears that the wrong thing was done objects once."""
         if not wrong or self._has_protested:
             return None
         self._has_protested = True
-        return self._object(next(iter(wrong)), may_just_refuse=False)
+        return self._object(wrong[0], may_just_refuse=False)
 
     def _answer_offer(self, message: BotMessage) -> Utterance:
-        slot, language = message.move.get("slot"), self._plan.language
-        line = self._plan.filler(slot, self._reached) or self._current
-        topic = f"offer {line.number}"
-        self._attempts[topic] += 1
-        rng = self._habits.random(topic, self._attempts[topic])
-        if self._phrases.is_fluent and rng.random() < ASIDE_AT_OFFER:
-            return self._remark(rng.choice(ASIDES), f"aside at {topic}")
         if repair_in(message) == "choose":
-            return self._choose(message, line, slot)
+            return self._choose(message)
+        (line, slot), language = self._subject, self._plan.language
+        topic, offered = f"offer {line.number}", self._slot_offered(message)
         # "Did you say Austin?" names no slot, so it is true of whatever the caller just said.
-        just_said = repair_in(message) == "confirm" and (
-            offers_value(message, self._current, None, language)
-        )
-        if just_said or offers_value(message, line, slot, language):
+        is_right = offers_value(message, line, None, language) or offered in self._mistakes
+        if repair_in(message) == "confirm_change":
+            old = spoken_value(message, OLD_VALUE_SLOT)
+            mistaken = [s for s, said in self._mistakes.items() if same_value(said, old, language)]
+            said_so_far = self._plan.lines[: self._reached + 1]
+            if mistaken:
+                slot = mistaken[0]
+                line = self._plan.filler(slot, self._reached) or line
+                is_right = offers_value(message, line, slot, language)
+            elif any(is_value_of(old, each, None, language) for each in said_so_far):
+                return self._remark("no", f"no to {topic}")
+            else:
+                is_right = offered is not None
+        if is_right:
             return self._remark("yes", f"yes to {topic}")
-        if self._current is not line and repair_in(message) == "confirm_change":
-            return self._remark("no", f"no to {topic}")
         if slot:
             self._mistakes[slot] = spoken_value(message)
-        return self._object(slot or "", may_just_refuse=True, to="offer")
+        return self._object(slot, may_just_refuse=True, to="offer")
 
-    def _choose(self, message: BotMessage, line: Line, slot: str | None) -> Utterance:
-        """Names the right one of two symbols, though the rest of the value may be wrong."""
-        rival = message.move.get("rival", {}).get("words")
-        meant, first, second = (
+    def _slot_offered(self, message: BotMessage) -> str | None:
+        """The slot for which the caller wants the value that the message names."""
+        for slot in (*self._mistakes, *reversed(self._plan.values(self._reached))):
+            line = self._plan.filler(slot, self._reached)
+            if line and offers_value(message, line, slot, self._plan.language):
+                return slot
+        return None
+
+    def _choose(self, message: BotMessage) -> Utterance:
+        """Names a symbol that the value has. If it has both, one that the bot's mistake lacked."""
+        line, slot = self._subject
+        meant, mistake, *symbols = (
             symbols_of(each, self._plan.language).upper()
-            for each in (line.words.get(slot or "", line.text), message.move.get("words"), rival)
+            for each in (
+                line.words.get(slot or "", line.text),
+                self._mistakes.get(slot or "", ""),
+                spoken_value(message),
+                spoken_value(message, OLD_VALUE_SLOT),
+            )
         )
         topic = f"choice {line.number}"
-        if (place := sole_difference(first, second)) is not None:
-            fitting = meant[place] if len(meant) == len(first) else meant
-            if symbol := next((s for s in (first[place], second[place]) if s in fitting), None):
-                ways = [symbol, self._phrases.with_code_word(symbol)]
-                rng = self._habits.random(topic, self._attempts[topic])
-                return self._utter(ScriptedTurn(heard=rng.choice(ways)), topic, stressed=symbol)
-        return self._remark("neither", topic)
+        if not (fitting := [symbol for symbol in symbols if symbol in meant]):
+            return self._remark("neither", topic)
+        symbol = max(fitting, key=lambda each: meant.count(each) - mistake.count(each))
+        ways = [symbol, self._phrases.with_code_word(symbol)]
+        rng = self._habits.random(topic, self._attempts[topic])
+        return self._utter(ScriptedTurn(heard=rng.choice(ways)), topic, stressed=symbol)
 
     def _give(
         self, line: Line, slot: str | None = None, way: str | None = None, frame: str | None = None
@@ -206,6 +267,7 @@ class SimulatedCaller:
             said = self._phrases.say("yes" if line.agrees else "no", rng, plain=line.text)
             return self._utter(replace(line.step, heard=said), topic, is_yes_or_no=True)
         slot = slot if slot in line.fills else next(iter(line.fills), None)
+        self._subject = line, slot
         words = line.words[slot] if slot else line.text
         hesitates = rng.random() < HESITATION
         way = way or (self._habits.way(topic, attempt) if has_failed else "repeat")
@@ -249,3 +311,7 @@ class SimulatedCaller:
     ) -> Utterance:
         self._attempts[topic] += 1
         return Utterance(step, topic, self._attempts[topic], is_yes_or_no, stressed)
+
+
+def _was_lost(outcome: Outcome) -> bool:
+    return outcome.intent == FALLBACK_INTENT or CORE_FALLBACK in outcome.actions

@@ -9,8 +9,8 @@ from sayagain.testing.plan import Line, Plan
 ASIDES = ("pause", "off topic", "pardon")
 # The shares of calls with each aside, with a change of mind, and in which the caller hangs up.
 _ASIDE, _CHANGE, _HANG_UP = 0.06, 0.08, 0.04
-# The shares of values that come with an "um", and of sayagain's questions that get an aside.
-HESITATION, ASIDE_AT_OFFER = 0.06, 0.06
+# The shares of values that come with an "um", and of turns in a setback that are an aside.
+HESITATION, _ASIDE_IN_SETBACK = 0.06, 0.06
 # The share of refusals that come with the right value.
 NO_WITH_VALUE = 0.4
 _WAYS = {"repeat": 0.55, "spell": 0.15, "contrast": 0.15, "point": 0.15}
@@ -29,6 +29,11 @@ class Habits:
 
     def random(self, *key: object) -> Random:
         return Random(f"{self.seed} {key}")
+
+    def aside_in_setback(self, line: int, turn: int) -> str | None:
+        """Goes by the turns spent on a line, whether they answer the bot or sayagain."""
+        rng = self.random("aside", line, turn)
+        return rng.choice(ASIDES) if turn > 1 and rng.random() < _ASIDE_IN_SETBACK else None
 
     def way(self, topic: str, attempt: int) -> str:
         """How a value is put. A caller whose spelling or pointing has failed says it plainly."""

@@ -22,36 +22,32 @@ def repair_in(message: BotMessage) -> str | None:
     )
 
 
-def wrong_read_backs(messages: Iterable[BotMessage], plan: Plan, reached: int) -> dict[str, str]:
-    """The slots whose last mention was wrong, in the order of the script, with what was said."""
+def read_backs(messages: Iterable[BotMessage], plan: Plan, reached: int) -> dict[str, str | None]:
+    """What was last said of each slot if that was wrong, else None. In the order of the script."""
     heard: dict[str, str | None] = {}
     for message in messages:
-        if repair_in(message) == "changed" and (slot := message.move.get("slot")):
-            line = plan.filler(slot, reached)
-            is_wrong = line and not offers_value(message, line, slot, plan.language)
-            heard[slot] = spoken_value(message) if is_wrong else None
-        elif not repair_in(message):
+        if not repair_in(message):
             heard |= _read_back(message, plan, reached)
-    return {slot: said for slot in plan.values(len(plan.lines)) if (said := heard.get(slot))}
+    return {slot: heard[slot] for slot in plan.values(len(plan.lines)) if slot in heard}
 
 
-def spoken_value(message: BotMessage) -> str:
-    return without_spelling_aids(plain_text(message.slots.get(VALUE_SLOT) or ""))
+def spoken_value(message: BotMessage, slot: str = VALUE_SLOT) -> str:
+    return without_spelling_aids(plain_text(message.slots.get(slot) or ""))
 
 
 def offers_value(message: BotMessage, line: Line, slot: str | None, language: str) -> bool:
     """Goes by what is spoken, so an offer that sounds right and saves another value gets a yes."""
-    meant = [line.text, *_forms(line, slot)]
-    spoken, move = spoken_value(message), message.move
+    spoken, words = spoken_value(message), message.move.get("words")
     # A value that is put in other words, as a date may be, can only be judged by the record.
-    is_reworded = not same_value(spoken, move.get("words"), language)
-    offered = [spoken, move.get("value")] if is_reworded else [spoken]
-    return any(same_value(each, form, language) for each in offered for form in meant)
+    offered = [spoken] if same_value(spoken, words, language) else [spoken, words]
+    return any(is_value_of(each, line, slot, language) for each in offered)
 
 
-def _forms(line: Line, slot: str | None) -> list[Any]:
-    slots = [slot] if slot in line.fills else line.fills
-    return [form for each in slots if each for form in (line.fills[each], line.words[each])]
+def is_value_of(said: Any, line: Line, slot: str | None, language: str) -> bool:
+    """Without a slot, any of the line's values will do."""
+    slots = [slot] if slot and slot in line.fills else line.fills
+    forms = [line.text, *(form for each in slots for form in (line.fills[each], line.words[each]))]
+    return any(same_value(said, form, language) for form in forms)
 
 
 def _read_back(message: BotMessage, plan: Plan, reached: int) -> dict[str, str | None]:

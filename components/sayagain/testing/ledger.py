@@ -46,6 +46,11 @@ class Ledger:
             wanted = plan.values(last.number)
             self._check("it ended with", slots, {s: wanted[s] for s in wanted if kept.get(s)}, plan)
 
+    def break_off(self, slots: Mapping[str, Any], plan: Plan, reached: int) -> None:
+        """The caller has hung up. Nothing more is due, but what the bot holds must be right."""
+        wanted = {slot: value for slot, value in plan.values(reached).items() if slot in slots}
+        self._check("the caller hung up with", slots, wanted, plan)
+
     def _is_done(self, act: Act, plan: Plan, reached: int, is_setback: bool) -> bool:
         """An action that says "Nothing was paid" where it would name the payee has done nothing."""
         known = self._known.get(act.name)

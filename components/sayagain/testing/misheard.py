@@ -53,7 +53,7 @@ class Ending:
         """Those beyond the script and the caller's asides. None if the caller left the script."""
         if {"hang up", "change of mind"} & {*self.habits}:
             return None
-        return max(0, self.turns - self.scripted_turns - sum(h in ASIDES for h in self.habits))
+        return max(0, self.turns - self.scripted_turns - _asides(self.habits))
 
 
 class Trial:
@@ -87,7 +87,7 @@ class Trial:
         call, caller = ScriptedCall(bot), SimulatedCaller(plan, habits, self._others)
         shown: list[tuple[str, Outcome]] = []
         utterance: Utterance | None = caller.open()
-        while utterance and len(shown) < len(plan.lines) + len(habits.asides) + PATIENCE:
+        while utterance and len(shown) < len(plan.lines) + _asides(caller.shown) + PATIENCE:
             heard, said = line.hear(utterance), utterance.step.heard
             outcome = await call.send(heard)
             misheard = isinstance(heard.heard, list) and heard.heard[0] != said
@@ -111,3 +111,7 @@ def is_clean(script: Script, outcomes: Iterable[Outcome]) -> bool:
     spoken = any(isinstance(s.heard, str) and is_speech(s.heard) for s in script.steps)
     advice = {(outcome.verdict or {}).get("advice", "none") for outcome in outcomes}
     return plain and spoken and advice == {"none"}
+
+
+def _asides(habits: Iterable[str]) -> int:
+    return sum(habit in ASIDES for habit in habits)

@@ -75,7 +75,7 @@ class Phrasebook:
         right, other = self.symbols(words), self.symbols(wrong)
         if not self.is_fluent:
             return None
-        if (place := sole_difference(right, other)) is not None and not words.isalpha():
+        if (place := _sole_difference(right, other)) is not None and not words.isalpha():
             words, wrong = right[place], other[place]
         return self.say("contrast", rng, words, wrong)
 
@@ -84,7 +84,7 @@ class Phrasebook:
         right, other = self.symbols(words), self.symbols(wrong)
         if not (self.is_fluent and right and other):
             return None
-        if (place := sole_difference(right, other)) is None:
+        if (place := _sole_difference(right, other)) is None:
             lost = (s for n, s in enumerate(right) if right[:n] + right[n + 1 :] == other)
             return next((f"you missed the {symbol}" for symbol in lost), None)
         noun = "digit" if right.isdecimal() else "letter" if right.isalpha() else "character"
@@ -95,6 +95,6 @@ class Phrasebook:
         return f"the {_PLACES[place]} {noun} is {right[place]}" if place < len(_PLACES) else None
 
 
-def sole_difference(first: str, second: str) -> int | None:
+def _sole_difference(first: str, second: str) -> int | None:
     places = [n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b]
     return places[0] if len(first) == len(second) and len(places) == 1 else None

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
-from sayagain.dialogue.reply import reply_in
 from sayagain.testing.acts import Act, BotMessage, Onlooker, messages_of
 from sayagain.testing.matching import is_said
 from sayagain.testing.outcome import Outcome
 from sayagain.testing.script import ScriptedTurn, listed
+from sayagain.text.language import language_of
+from sayagain.text.tokens import tokens
 from sayagain.tracker.conventions import BOOKKEEPING_SLOTS, REQUESTED_SLOT
 
 _QUESTION_MARKS = frozenset("?？؟")
+_ANSWER_INTENTS = {"affirm": True, "deny": False}
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,10 @@ class Plan:
     def usual_messages(self, name: str) -> list[BotMessage]:
         return [m for line in self.lines for m in messages_of(line.acts) if m.name == name]
 
+    def says_yes_to(self, response: str) -> bool:
+        turns = pairwise(self.lines)
+        return any(line.responses[-1:] == [response] and then.agrees for line, then in turns)
+
     def changes_of_mind(self, others: Sequence["Plan"]) -> Iterator[Line]:
         """Other calls' lines that could stand in for one which the bot reads back at once."""
         for line in self.lines[:-1]:
@@ -101,10 +108,8 @@ def plan_of(steps: Sequence[ScriptedTurn], outcomes: Sequence[Outcome]) -> Plan:
     for step, outcome in zip(steps, outcomes, strict=True):
         fills = _fills(outcome, onlooker.slots, language)
         words = {slot: _words_for(value, outcome) for slot, value in fills.items()}
-        reply = reply_in(step.heard if isinstance(step.heard, str) else "", language)
-        refuses = reply.says_no and not reply.words
-        acts = onlooker.acts(outcome)
-        lines.append(Line(len(lines), step, fills, words, acts, reply.agrees, refuses))
+        answer, acts = _yes_or_no(outcome, fills, language), onlooker.acts(outcome)
+        lines.append(Line(len(lines), step, fills, words, acts, answer is True, answer is False))
     plan = Plan(language, tuple(lines))
     acts_done = ((line, act) for line in lines for act in line.acts if _is_deed(plan, line, act))
     return replace(plan, deeds=tuple(_deed(plan, line, act) for line, act in acts_done))
@@ -157,6 +162,20 @@ def _fills(outcome: Outcome, before: dict[str, Any], language: str) -> dict[str,
         and value != before.get(slot)
         and (slot == asked or value in entities or is_said(value, text, language))
     }
+
+
+def _yes_or_no(outcome: Outcome, fills: dict[str, Any], language: str) -> bool | None:
+    """Goes by what the bot made of the turn, and else by whether it is the plainest yes or no."""
+    text = outcome.parse_data.get("text", "")
+    gives_value = any(is_said(value, text, language) for value in fills.values())
+    if gives_value or outcome.parse_data.get("entities"):
+        return None
+    said, lists = {*tokens(text)}, language_of(language).words
+    answers = (
+        _ANSWER_INTENTS.get(outcome.intent or ""),
+        *(word == "yes" for word in ("yes", "no") if said and said <= {*lists[word].split()}),
+    )
+    return next((answer for answer in answers if answer is not None), None)
 
 
 def _words_for(value: Any, outcome: Outcome) -> str:

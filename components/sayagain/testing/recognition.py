@@ -74,9 +74,10 @@ class Confuser:
             others = [s for s in alike if s != symbol and (among_letters or s.isdecimal())]
             other = rng.choice(others or [""]) if draw > _LOST_SYMBOL else ""
             return word[:place] + other + word[place + 1 :]
-        if draw < _KNOWN_WORD and (near := self._known_alike(word)):
-            return rng.choice(near)
-        return self._mishearer.word(word, rng)
+        near = self._known_alike(word) if draw < _KNOWN_WORD else []
+        rival = rng.choice(near) if near else self._mishearer.word(word, rng)
+        # A capital on the right hypothesis alone would give it away.
+        return rival.capitalize() if word.istitle() and len(word) > 1 else rival
 
     def _known_alike(self, word: str) -> list[str]:
         phones = phrase(word, self._language).phones

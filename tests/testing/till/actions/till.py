@@ -23,7 +23,8 @@ class ValidatePayForm(FormValidationAction):
 
     def validate_amount(self, amount, dispatcher, tracker, domain):
         given = [e for e in tracker.events if e["event"] == "slot" and e["name"] == "amount"]
-        if does("stall", tracker) or (does("dawdle", tracker) and len(given) < 2):
+        is_first = all(event["value"] for event in given)
+        if does("stall", tracker) or (does("dawdle", tracker) and is_first):
             return {"amount": None}
         return {"amount": amount} | ({"agreed": True} if does("haste", tracker) else {})
 
@@ -53,9 +54,17 @@ class Pay(Action):
         return [FollowupAction("action_refund")] if does("unasked", tracker) else []
 
 
-class Refund(Action):
-    def name(self):
-        return "action_refund"
+def silent_action(name):
+    """As bots make their actions from a table. No name in the module is bound to the class."""
 
-    def run(self, dispatcher, tracker, domain):
-        return [FollowupAction("action_listen")]
+    class Silent(Action):
+        def name(self):
+            return name
+
+        def run(self, dispatcher, tracker, domain):
+            return [FollowupAction("action_listen")]
+
+    return Silent
+
+
+MADE = [silent_action("action_refund")]
