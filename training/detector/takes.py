@@ -8,7 +8,7 @@ from random import Random
 
 from sayagain.logs.call import Call, Repeat, Truth
 from sayagain.speech.frontend import FrontEnd
-from sayagain.text.lexicon import answer
+from sayagain.text.lexicon import Role, lexicon
 from sayagain.turn import Turn
 from training.phones.sources import manifest
 
@@ -21,7 +21,8 @@ def paired_takes(corpora: Path) -> list[Call]:
     rng, listen = Random(0), cache(FrontEnd().listen)
     takes = defaultdict(list)
     for speaker, recording in manifest(corpora):
-        if recording.source == "commands" and not answer(recording.words[0]):
+        is_a_command = recording.source == "commands"
+        if is_a_command and lexicon("en").role(recording.words[0]) not in (Role.YES, Role.NO):
             takes[speaker].append(recording)
     calls = []
     for speaker, said in takes.items():

@@ -18,8 +18,8 @@ from sayagain.detect.file import Model
 from sayagain.detect.linking import Linker, log_odds
 from sayagain.detect.metrics import best_threshold, f1, labelled
 from sayagain.detect.trees import DEPTH, Forest, Predictor
+from sayagain.detect.values import FEATURES as VALUE_FEATURES
 from sayagain.errors import InputError
-from sayagain.repair import known
 
 _FOLDS = 3
 _FEWEST_OF_EACH = 10
@@ -54,7 +54,7 @@ def fit(corpora: Sequence[Corpus]) -> Model:
     candidates = value_examples(corpora, scores, Linker(repeats, scores, WINDOW))
     if candidates is None:
         raise InputError("no corpus has both known values and turns labelled with their values")
-    values = _trees(candidates, known.FEATURES, _VALUE_TREES, np.arange(len(candidates.labels)))
+    values = _trees(candidates, VALUE_FEATURES, _VALUE_TREES, np.arange(len(candidates.labels)))
     return Model(
         # Half of a typical F1, as in `adapt`. Bots differ too much to tune it any finer.
         threshold=0.45,

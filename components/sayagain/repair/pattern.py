@@ -22,6 +22,10 @@ _UNSPOKEN = " -/._#"
 _ANCHORS = re.compile(r"\\b|^\^|(?<!\\)\$$")
 
 
+class _OutOfTimeError(Exception):
+    """Not an InputError, which is a ValueError: the automaton's builder swallows those."""
+
+
 class Pattern:
     """`following[state, n]` is the state after the alphabet's nth symbol, or -1. It starts at 0.
 
@@ -69,6 +73,8 @@ class Pattern:
         try:
             self._machine = _compiled(expression)
             self._determinise()
+        except _OutOfTimeError:
+            raise InputError("the pattern is too large") from None
         finally:
             sys.setprofile(None)
 
@@ -134,6 +140,6 @@ def _limit_time() -> None:
 
     def check(*_: object) -> None:
         if time.thread_time() > deadline:
-            raise InputError("the pattern is too large")
+            raise _OutOfTimeError
 
     sys.setprofile(check)

@@ -51,9 +51,3 @@ def opening(roles: list[Role]) -> Role | None:
         if role is Role.CONTENT:
             break
     return None
-
-
-def answer(text: str, language: str = "en") -> str | None:
-    """Whether the text opens with "yes" or "no", fillers aside."""
-    role = opening([lexicon(language).role(word) for word in tokens(text)[:3]])
-    return role.name.lower() if role else None
