@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 import pytest
 from pocketsphinx import Decoder
 
-from sayagain.repair.grammar import ESCAPES, REFUSED_WEIGHT, Grammar, choose, escapes_in
+from sayagain.move import Move
+from sayagain.repair.grammar import ESCAPES, REFUSED_WEIGHT, Grammar, choose, escapes_in, symbols_for
 from sayagain.vendors import hints
 
 VALUES = {"city": ["austin", "boston"], "via": ["boston", "denver"], "day": ["monday"]}
@@ -101,6 +102,31 @@ def test_a_real_parser_reads_the_jsgf_and_values_add_no_syntax():
     assert network.accept("new york")
     assert network.accept("boston")
     assert not network.accept("a")
+
+
+def asked_to(tack):
+    symbols = symbols_for(Move("reask", "city", tack=tack), "en")
+    stops = {"city": ["austin", *(f"stop {n}" for n in range(1000))]}
+    return choose("new", None, "city", stops, symbols=symbols)
+
+
+@pytest.mark.parametrize("vendor", HINTS)
+def test_hints_follow_a_request_to_spell_or_for_digits(vendor):
+    read, write = HINTS[vendor][0], hints.FORMATS[vendor]
+    letters, digits = (set(read(write(asked_to(tack)))) for tack in ("spell", "digits"))
+    assert {"b", "bravo", "nine", "agent", "austin"} <= letters
+    assert {"nine", "agent"} <= digits and not {"b", "bravo"} & digits
+
+
+def test_a_grammar_takes_a_run_of_the_symbols_asked_for():
+    parse = Decoder(lm=None, loglevel="FATAL").parse_jsgf
+    letters, digits = (parse(hints.jsgf(asked_to(tack))) for tack in ("spell", "digits"))
+    assert letters.accept("m alpha r s h") and letters.accept("austin")
+    assert digits.accept("four four nine") and not digits.accept("m a")
+    assert not letters.accept("austin austin")
+    run = ElementTree.fromstring(hints.srgs(asked_to("digits"))).find(".//{*}item[@repeat='1-']")
+    assert [item.text for item in run.findall("{*}one-of/{*}item")][:2] == ["zero", "one"]
+    assert {"b", "bravo"} <= set(json.loads(hints.vosk(asked_to("spell"))))
 
 
 def test_a_request_can_be_heard_at_any_question_but_is_hinted_only_at_an_open_one():

@@ -1,7 +1,8 @@
 """A grammar in each vendor's form, within that vendor's limits.
 
 Hints only favour phrases, and no vendor can push one down, so they leave refused values out. A
-grammar (Vosk, JSGF, SRGS) is all that can be heard, so it keeps them.
+grammar (Vosk, JSGF, SRGS) is all that can be heard, so it keeps them, and lets a caller who was
+asked to spell say any run of its symbols. Vosk allows a run of any phrases by itself.
 """
 
 import json
@@ -73,11 +74,12 @@ def vosk(grammar: Grammar, language: str = "en") -> str:
 
 def jsgf(grammar: Grammar) -> str:
     """A weighted JSGF grammar."""
-    choices = "\n  | ".join(
-        f"/{weight:g}/ {' '.join(map(_jsgf_token, phrase.split()))}"
-        for phrase, weight in _phrases(grammar).items()
-    )
-    return f"#JSGF V1.0 UTF-8;\ngrammar sayagain;\npublic <answer> = {choices or '<VOID>'};\n"
+    phrases, symbols = _phrases_and_symbols(grammar)
+    choices = [f"/{weight:g}/ {_jsgf_words(phrase)}" for phrase, weight in phrases.items()]
+    if symbols:
+        choices.append(f"/1/ ({' | '.join(map(_jsgf_words, symbols))})+")
+    answer = "\n  | ".join(choices) or "<VOID>"
+    return f"#JSGF V1.0 UTF-8;\ngrammar sayagain;\npublic <answer> = {answer};\n"
 
 
 def srgs(grammar: Grammar, language: str = "en-US") -> str:
@@ -91,10 +93,16 @@ def srgs(grammar: Grammar, language: str = "en-US") -> str:
     )
     rule = ElementTree.SubElement(root, "rule", id="answer", scope="public")
     # In SRGS text, double quotes delimit a token and cannot be escaped.
-    if phrases := _phrases(grammar, without='"'):
+    phrases, symbols = _phrases_and_symbols(grammar, without='"')
+    if phrases or symbols:
         choices = ElementTree.SubElement(rule, "one-of")
         for phrase, weight in phrases.items():
             ElementTree.SubElement(choices, "item", weight=f"{weight:g}").text = phrase
+        if symbols:
+            run = ElementTree.SubElement(choices, "item", weight="1", repeat="1-")
+            one = ElementTree.SubElement(run, "one-of")
+            for symbol in symbols:
+                ElementTree.SubElement(one, "item").text = symbol
     else:
         ElementTree.SubElement(rule, "ruleref", special="VOID")
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode")
@@ -124,6 +132,12 @@ def _phrases(grammar: Grammar, without: str = "") -> dict[str, float]:
     phrases = {plain(text, without): weight for text, weight in grammar.weights.items()}
     phrases.pop("", None)
     return phrases
+
+
+def _phrases_and_symbols(grammar: Grammar, without: str = "") -> tuple[dict[str, float], list[str]]:
+    phrases = _phrases(grammar, without)
+    symbols = [each for symbol in grammar.symbols if (each := plain(symbol, without))]
+    return {text: weight for text, weight in phrases.items() if text not in symbols}, symbols
 
 
 def _hints(
@@ -158,6 +172,10 @@ def _vosk_words(text: str) -> list[str]:
     """Vosk drops a word that it does not know, and it knows "o'hare" and "dreißig" only so."""
     parts = _SPELT_AS_WRITTEN.split(normalize("NFKC", text).lower().replace("’", "'"))
     return [word for n, part in enumerate(parts) for word in ([part] if n % 2 else tokens(part))]
+
+
+def _jsgf_words(phrase: str) -> str:
+    return " ".join(map(_jsgf_token, phrase.split()))
 
 
 def _jsgf_token(word: str) -> str:
