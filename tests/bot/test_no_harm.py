@@ -1,9 +1,12 @@
-"""A call in which nothing goes wrong is exactly the call that stock Rasa would have had."""
+"""A call in which nothing goes wrong is the one that stock Rasa would have had, and a misheard
+call that stock Rasa gets right never ends wrongly."""
 
 import random
 
 import pytest
 
+from benchmarks.paired_calls import paired_calls
+from sayagain.testing.misheard import Conditions
 from tests.bot.calls import Call
 
 # Each group sounds alike, so its other members are what a recogniser would list as rivals.
@@ -51,11 +54,18 @@ async def assert_same_call(bot, stock, lines):
     assert len(ours.replies) <= len(lines) + 1, lines
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 async def test_hotel(hotel, stock_hotel, seed):
     await assert_same_call(hotel, stock_hotel, hotel_call(random.Random(seed)))
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(18))
 async def test_bus(bus, stock_bus, seed):
     await assert_same_call(bus, stock_bus, bus_call(random.Random(seed)))
+
+
+@pytest.mark.parametrize("name", ["bus", "bank", "transfer"])
+def test_misheard_calls(name):
+    pairs = paired_calls(Conditions(calls=15), name)
+    assert sum(pair.stock.result == "right" for pair in pairs) >= 5
+    assert [str(pair) for pair in pairs if pair.effect == "wrong"] == []

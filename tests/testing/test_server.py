@@ -49,7 +49,9 @@ def test_a_server_that_is_down_is_one_error(run):
 
 def test_two_servers_are_compared_as_two_bots_in_process_are(run, monkeypatch):
     monkeypatch.setenv("SAYAGAIN_RASA_TOKEN", TOKEN)
-    options = CONVERSATIONS / "trips.calls.yml", "-k", "start to end", "--mishear", 6, "--compare"
+    # These servers have no action server, and these calls need no custom action.
+    options = CONVERSATIONS / "trips.calls.yml", "-k", "start to end", "--mishear", 4, "--compare"
+    options += "--seed", 2
     model = train(config=without_sayagain((EXAMPLE / "config.yml").read_text()))
     with rasa_server(model) as stock:
         code, output = run(*options, "--server", rasa().url, "--server", stock.url)

@@ -10,7 +10,7 @@ from sayagain.testing.plan import Deed, Plan
 
 
 class Ledger:
-    """`faults` has one entry for each thing that was done wrongly, twice or unasked."""
+    """`faults` has one entry for each wrong value, and for each thing done twice or unasked."""
 
     def __init__(self, plan: Plan, others: Sequence[Plan]) -> None:
         """The bot's `others` calls show which further responses stand for something done."""
@@ -64,13 +64,11 @@ class Ledger:
     def _check(
         self, what: str, slots: Mapping[str, Any], wanted: dict[str, Any], plan: Plan
     ) -> None:
-        wrong = [
-            f"{slot} {shown(slots.get(slot))} for {shown(value)}"
+        self.faults += [
+            f"{what} {slot} {shown(slots.get(slot))} for {shown(value)}"
             for slot, value in wanted.items()
             if not same_value(slots.get(slot), value, plan.language)
         ]
-        if wrong:
-            self.faults.append(f"{what} {' and '.join(wrong)}")
 
 
 def _wanted(deed: Deed, plan: Plan) -> dict[str, Any]:
