@@ -8,7 +8,7 @@ from sayagain.align import strings
 from sayagain.detect.file import Model, load_model
 from sayagain.detect.observation import Observation
 from sayagain.detect.repeats import Repeats
-from sayagain.dialogue.reply import reply_in
+from sayagain.dialogue.reply import edit_in
 from sayagain.dialogue.state import EVERY_MOVE, CallState, Setup
 from sayagain.dialogue.step import advance, step
 from sayagain.errors import InputError
@@ -62,7 +62,7 @@ class Detector:
             fields=self.fields,
             repeats=repeats,
             offers=Offers(
-                lambda text, language: reply_in(text, language).edit,
+                edit_in,
                 lambda turns, slot: repeats.known_values(turns).get(slot, {}),
             ),
             max_attempts=max_attempts,

@@ -209,7 +209,8 @@ def denied_values_are_not_offered(design, beats):
     beat = beats[-1]
     for name, offer in offers_of(beat):
         if name == beat.speech.slot and beat.speech.denied:
-            assert not same(offer.words, beat.speech.denied)
+            is_wanted = same(beat.speech.value, beat.speech.denied)
+            assert is_wanted or not same(offer.words, beat.speech.denied)
 
 
 def values_are_the_extractors(design, beats):

@@ -1,5 +1,7 @@
 """How a turn changes the beliefs: by an attempt at a value, a refusal or a yes."""
 
+from itertools import takewhile
+
 from msgspec.structs import replace
 
 from sayagain.dialogue.hearing import (
@@ -24,10 +26,16 @@ def with_turn(state: CallState, now: Exchange) -> dict[str, Belief]:
     belief, corrects, asked = state.belief(now.slot, now.turn.language), None, state.own_question
     if asked and asked.offer:
         belief, corrects = _after_offer(belief, now, asked), asked.offer.words
+    elif now.occasion == "return" and belief.kind.joined([belief.held or "", now.reply.words]):
+        pass  # The bot cut in on a long number, and this is the rest of it.
     elif now.occasion != "answer":
         belief, corrects = _after_objection(belief, now), belief.held
     elif now.slot is None:
         belief = _before_request(state, belief, now)
+    elif now.slot == state.dictated:
+        belief = _after_pieces(state, belief, now)
+        if not now.reply.words:
+            return {**state.beliefs, now.slot: belief}
     if _gives_a_value(state, belief, now, corrects):
         attempt = attempt_at(belief, now, state.turns, corrects)
         belief = replace(belief, attempts=(*belief.attempts, attempt))
@@ -56,6 +64,17 @@ def _after_objection(belief: Belief, now: Exchange) -> Belief:
     if now.occasion == "refusal" or now.reply.edit.old or belief.doubted_at == now.index - 1:
         return refusing_held(belief, now.index)
     return belief
+
+
+def _after_pieces(state: CallState, belief: Belief, now: Exchange) -> Belief:
+    """A no with digits takes back the last piece. Asked anew, the caller starts from the first."""
+    attempts, kind = belief.attempts, belief.kind
+    pieces = sum(1 for _ in takewhile(lambda a: not kind.read(a.heard or ""), reversed(attempts)))
+    if state.made and state.made.tack == "digits":
+        dropped = pieces
+    else:
+        dropped = min(pieces, 1) if now.reply.refuses and now.reply.words else 0
+    return replace(belief, attempts=attempts[: len(attempts) - dropped])
 
 
 def _before_request(state: CallState, belief: Belief, now: Exchange) -> Belief:

@@ -8,7 +8,6 @@ from sayagain.dialogue.thresholds import LIKELY, MAX_WITHHELD, SURE, WORTH_ASKIN
 from sayagain.move import Offer
 from sayagain.repair.belief import Attempt
 from sayagain.repair.weighing import is_edit
-from sayagain.text.reading import worth_reading
 
 
 class Decision:
@@ -43,6 +42,16 @@ class Decision:
         return asks in cause.fills or not is_known
 
     @property
+    def is_validated(self) -> bool:
+        return self.wiring is not None and self.form in self.wiring.validated_in
+
+    @property
+    def to_validate(self) -> str | None:
+        """What the bot's validator would be given, if the turn answers its question."""
+        is_due = self.is_validated and self.now.occasion == "answer"
+        return self.attempt.taken if self.attempt and is_due else None
+
+    @property
     def may_withhold(self) -> bool:
         """Rule 10: only so many turns in a row are kept from the bot."""
         return self.state.withheld < MAX_WITHHELD
@@ -74,15 +83,22 @@ class Decision:
     def best(self) -> Offer | None:
         return self.offers[0] if self.offers else None
 
+    @cached_property
+    def joined(self) -> Offer | None:
+        """The value that the last attempts give piece by piece, if they do."""
+        kind, pieces = self.belief.kind, [each.heard or "" for each in self.belief.attempts]
+        whole = kind.joined(pieces) if len(pieces) > 1 else None
+        return next((o for o in self.offers if kind.same(o.words, whole)), None) if whole else None
+
     def times_heard(self, offer: Offer) -> int:
         """How many attempts have the value in a hypothesis. With none, it is a guess by sound."""
-        kind = self.belief.kind
+        belief, kind, words = self.belief, self.belief.kind, offer.words
+        heard = (self.state.setup.offers.evidence(belief, each).edits for each in belief.attempts)
         return sum(
             any(
-                kind.is_mentioned(offer.words, hypothesis.text)
-                for hypothesis in worth_reading(attempt.turns[-1].turn.nbest)
+                kind.same(words, edit.new) or kind.is_mentioned(words, edit.new) for edit, _ in each
             )
-            for attempt in self.belief.attempts
+            for each in heard
         )
 
     def fits_the_newest_attempt(self, offer: Offer) -> bool:
@@ -106,8 +122,11 @@ class Decision:
             return None if self._is_beaten(found) else found
         if best is None:
             return None
+        if self.joined and self.now.occasion != "answer":
+            return self.joined
         said = self.heard or self.now.reply.edit.new
-        if said and kind.same(said, best.words) and best.probability >= WORTH_ASKING:
+        is_no_talk = best.probability >= WORTH_ASKING or kind.is_spelled_out(said)
+        if said and kind.same(said, best.words) and is_no_talk:
             return best
         evidence = self.state.setup.offers.evidence(self.belief, attempt)
         mends = is_edit(kind, evidence) or (attempt.direct and self.is_a_part(said))
@@ -121,7 +140,7 @@ class Decision:
         if kind.takes_any_words:
             is_shorter = len(words.split()) < len(best.words.split())
             return is_shorter and kind.is_mentioned(words, best.words)
-        return kind.read(words) is None and self._kind_is_certain
+        return self.joined is not None or (kind.read(words) is None and self._kind_is_certain)
 
     @property
     def _kind_is_certain(self) -> bool:

@@ -1,10 +1,12 @@
 """What a turn says about one slot: the value that it gives, and how well it fits."""
 
+from msgspec.structs import replace
+
 from sayagain.detect.observation import Observation
 from sayagain.dialogue.reply import Reply, reply_in
 from sayagain.dialogue.state import CallState, Exchange
 from sayagain.dialogue.thresholds import FIT_EDIT, FIT_KIND, FIT_NAMED, LIKELY
-from sayagain.repair.belief import Attempt, Belief
+from sayagain.repair.belief import Attempt, Belief, Refusal
 from sayagain.repair.kinds import kind_of
 from sayagain.repair.splices import LEAST_LIKENESS, likeness
 from sayagain.repair.symbols import is_spelled
@@ -44,13 +46,27 @@ def named_for(belief: Belief, now: Exchange) -> str | None:
     return next((each for each in named if each not in denied), None)
 
 
+def slots_named(now: Exchange) -> set[str]:
+    if now.turn.parse:
+        return set(now.found)
+    reading, spotted = now.observed.reading, now.observed.spotted
+    return spotted.known.slots_in(reading.best) if spotted and reading else set()
+
+
+def needs_a_known_value(state: CallState, slot: str) -> bool:
+    field = state.setup.fields[slot]
+    return field.wiring.source == "entity" if field.wiring else field.is_closed
+
+
 def heard_for(belief: Belief, now: Exchange) -> str | None:
     """The value that the best hypothesis plainly gives, if any."""
     field, edit = belief.field, now.reply.edit
-    if not now.reply.words:
-        return None
     if field.is_closed or (field.wiring and field.wiring.source == "entity"):
-        return named_for(belief, now)
+        return named_for(belief, now) if now.reply.words or now.reply.is_small_words else None
+    if not now.reply.words:
+        # "Will" and "May" are names too.
+        may_be_one = now.reply.is_small_words and belief.kind.takes_any_words
+        return now.turn.text if may_be_one and not now.says_no else None
     is_about_a_value = not edit.is_plain and (belief.held or belief.last_refused)
     if is_about_a_value or belief.kind.is_spelled_out(now.reply.words):
         return None
@@ -121,7 +137,19 @@ def refusing_held(belief: Belief, index: int) -> Belief:
     """A no to "I said Austin, is that right?" may refuse only the talk that the bot kept."""
     if _is_talk(belief, belief.held):
         return belief
-    return belief.refusing(index, belief.held, belief.held_words)
+    held, words, wiring = belief.held, belief.held_words, belief.field.wiring
+    if held and words and wiring and wiring.source == "text" and _differ(belief, held, words):
+        # The bot misread the words, so they may be right. Only that very text would fail again.
+        misread = Refusal(words, index, "validator")
+        return replace(belief, refusals=(*belief.refusals, misread)).refusing(index, held)
+    return belief.refusing(index, held, words)
+
+
+def _differ(belief: Belief, first: str, second: str) -> bool:
+    """Whether both texts are values of the slot's kind, and not the same one."""
+    kind = belief.kind
+    are_values = not kind.takes_any_words and kind.read(first) and kind.read(second)
+    return bool(are_values) and not kind.same(first, second)
 
 
 def is_alike(belief: Belief, words: str, value: str) -> bool:
@@ -150,7 +178,9 @@ def _is_talk(belief: Belief, value: str | None) -> bool:
     wiring = belief.field.wiring
     if value is None or wiring is None or wiring.source != "text":
         return False
-    return tokens(reply_in(value, belief.language).edit.new) != tokens(value)
+    reply = reply_in(value, belief.language)
+    is_bare = reply.is_small_words and not reply.refuses
+    return not is_bare and tokens(reply.edit.new) != tokens(value)
 
 
 def _evidence(state: CallState, belief: Belief, now: Exchange, value: str | None) -> Evidence:

@@ -13,7 +13,7 @@ from sayagain.dialogue.thresholds import (
     WORTH_ASKING,
 )
 from sayagain.move import NO_MOVE, Move, Offer
-from sayagain.repair.symbols import say_symbol
+from sayagain.repair.symbols import letters_and_digits, say_symbol
 
 
 def if_available(decision: Decision, move: Move) -> Move | None:
@@ -24,6 +24,13 @@ def if_available(decision: Decision, move: Move) -> Move | None:
 def put_in(decision: Decision, offer: Offer) -> Move:
     announces = not decision.is_asked_for and reach.can_announce(decision)
     return Move("replace", decision.slot, offer, announces=announces)
+
+
+def offer_own(decision: Decision, own: Offer) -> Move | None:
+    """For a value that answers the bot's question. The bot's own check is question enough."""
+    if reach.will_be_checked(decision) and not reach.needs_extractor(decision, own):
+        return put_in(decision, own)
+    return if_available(decision, Move("confirm", decision.slot, own))
 
 
 def ask(decision: Decision, least: float, times_heard: int = 0) -> Move | None:
@@ -58,6 +65,8 @@ def change_tack(decision: Decision) -> Move | None:
     if decision.belief.escalations:
         return None
     tack = decision.belief.kind.other_tack if slot else None
+    if tack == "spell" and (decision.belief.last_refused or "").replace(" ", "").isdecimal():
+        tack = None  # Digits cannot be spelled, and without a pattern their end cannot be told.
     other_way = if_available(decision, Move("reask", slot, tack=tack))
     return other_way or if_available(decision, Move("reask", slot))
 
@@ -69,15 +78,25 @@ def give_up(decision: Decision) -> Move:
     return NO_MOVE
 
 
+def worth_a_turn(decision: Decision) -> float:
+    """How likely a guess must be where a wrong one loses the caller a turn.
+
+    The more often the caller has failed, the less can be hoped of asking them again.
+    """
+    failures = decision.belief.failures
+    return SURE if failures < 3 else LIKELY if failures < 4 else WORTH_ASKING
+
+
 def let_through(decision: Decision) -> Move:
     """The bot gets the turn. Rule 5: whatever more is said comes only after it has failed."""
-    if decision.belief.failures < 2 or not reach.can_ask(decision):
+    if not reach.can_ask(decision):
         return NO_MOVE
-    if rival := _rival_if_rejected(decision):
+    is_repeated = decision.belief.failures > 1
+    if rival := _rival_if_rejected(decision) if is_repeated else _reading_if_rejected(decision):
         return Move(
             then=if_available(decision, Move("confirm", decision.slot, rival, follows=True))
         )
-    if _is_spent(decision):
+    if is_repeated and _is_spent(decision):
         return Move(then=if_available(decision, Move("escalate", decision.slot, follows=True)))
     return NO_MOVE
 
@@ -129,17 +148,30 @@ def _confirm_change(decision: Decision, offer: Offer) -> Move | None:
 
 def _rival_if_rejected(decision: Decision) -> Offer | None:
     """What to ask about should the validator turn this answer down."""
-    taken = decision.attempt.taken if decision.attempt else None
-    if not taken or decision.now.occasion != "answer" or not reach.is_validated(decision):
+    if not (taken := decision.to_validate):
         return None
+    if decision.joined and not decision.belief.was_offered(decision.joined.words):
+        return decision.joined
     may_be_talk = decision.belief.kind.takes_any_words and not decision.belief.field.is_closed
     if _has_asked_enough(decision) or (may_be_talk and decision.now.repeat.zone == "new"):
         return None
     for offer in _fresh_offers(decision):
         if offer.words.casefold() != taken.casefold():
-            least = LIKELY if decision.times_heard(offer) else SURE
+            least = worth_a_turn(decision) if decision.times_heard(offer) else SURE
             return offer if offer.probability >= least else None
     return None
+
+
+def _reading_if_rejected(decision: Decision) -> Offer | None:
+    """After one attempt, only the same words read better: "Lima 1 3 uniform" as L13U."""
+    taken, kind, words = decision.to_validate, decision.belief.kind, decision.now.reply.words
+    if not taken or (kind.takes_any_words and not kind.is_spelled_out(words)):
+        return None
+    value = kind.read(words)
+    if value is None or letters_and_digits(value) == letters_and_digits(taken):
+        return None
+    best = decision.best
+    return best if best and best.probability >= SURE and kind.same(best.words, value) else None
 
 
 def _has_asked_enough(decision: Decision) -> bool:

@@ -28,15 +28,11 @@ def can_ask(decision: Decision) -> bool:
     return decision.form is not None and decision.form in decision.wiring.asked_in
 
 
-def is_validated(decision: Decision) -> bool:
-    return decision.wiring is not None and decision.form in decision.wiring.validated_in
-
-
 def can_announce(decision: Decision) -> bool:
     """Rule 3: the bot never claims a change that a validator or a story might yet undo."""
     if "announce" not in decision.state.setup.moves:
         return False
-    return decision.wiring is None or (decision.form is not None and not is_validated(decision))
+    return decision.wiring is None or (decision.form is not None and not decision.is_validated)
 
 
 def will_be_checked(decision: Decision) -> bool:

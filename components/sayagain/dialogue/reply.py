@@ -28,8 +28,10 @@ class Reply(Struct, frozen=True, kw_only=True):
     wants_repeat: bool = False
     # It opens with a yes, whatever follows.
     assents: bool = False
-    # It brings its words in as a value: "it's", "I said", "make that".
+    # It brings its words in as a value: "it's", "my name is".
     leads: bool = False
+    # And with words that take back what was understood: "I said", "make that".
+    amends: bool = False
     words: str = ""
     edit: Edit = Edit()
     # It holds only words of grammar, which is how a rare word may be heard: "or can".
@@ -43,7 +45,7 @@ class Reply(Struct, frozen=True, kw_only=True):
         return self.refuses or self.declines or bool(self.edit.old)
 
 
-def read_reply(turn: Turn) -> Reply:
+def read_reply(turn: Turn, awaits_yes: bool) -> Reply:
     """The words decide, and the bot's own NLU can veto a yes or speak for a button."""
     intent: str | None = "no" if turn.refusal else None
     if turn.parse:
@@ -51,22 +53,38 @@ def read_reply(turn: Turn) -> Reply:
     if not turn.spoken:
         return Reply(agrees=intent == "yes", refuses=intent == "no")
     reply = reply_in(turn.text, turn.language)
-    if reply.refuses and reply.words:
-        reply = _plain_no_behind(turn) or reply
     if reply.agrees and intent in ("no", "request"):
         return replace(reply, agrees=False)
     if turn.parse and turn.parse.taught and intent == "yes" and not reply.says_no:
         return Reply(agrees=True, assents=True)
+    has_no_entity = not (turn.parse and turn.parse.found)
+    if (reply.refuses or awaits_yes) and has_no_entity and not reply.is_only_cues:
+        return _misheard_yes_or_no(turn, reply) or reply
     return reply
 
 
-def _plain_no_behind(turn: Turn) -> Reply | None:
-    """A runner-up shows that "no, that's non what I said" is a misheard no, and holds no value."""
-    length = len(tokens(turn.text))
+def edit_in(text: str, language: str, best: str = "") -> Edit:
+    """What a hypothesis says. Where the `best` one is "no Smith", "nose Smith" says Smith too."""
+    if best and best != text:
+        found, own = located(best), located(text)
+        start = _opening(best, found, language)[1]
+        if 0 < start < len(found) == len(own):
+            text = _cut(text, own[start:])
+    return reply_in(text, language).edit
+
+
+def _misheard_yes_or_no(turn: Turn, reply: Reply) -> Reply | None:
+    """A runner-up shows that "yet" or "no, that's non what I said" holds no value.
+
+    It may show that the turn is a no, but never that it is a yes.
+    """
+    # After a no that was heard, the last word of "no, sorry" might as well be "no, Surrey".
+    length = max(len(tokens(turn.text)), 3 if reply.refuses else 1)
     for rival in turn.nbest[1:_TELLING]:
-        reply = reply_in(rival.text, turn.language)
-        if reply.refuses and reply.is_only_cues and len(tokens(rival.text)) >= max(length, 3):
-            return reply
+        other = reply_in(rival.text, turn.language)
+        is_yes_or_no = other.is_only_cues and (other.refuses or other.agrees)
+        if is_yes_or_no and len(tokens(rival.text)) >= length:
+            return Reply(refuses=reply.refuses or other.refuses, is_only_cues=True)
     return None
 
 
@@ -94,6 +112,7 @@ def reply_in(text: str, language: str) -> Reply:
         wants_repeat=wants_repeat,
         assents=assents,
         leads="lead" in opening,
+        amends="amend" in opening,
         words=words if says_something else "",
         edit=edit if says_something else Edit(),
         is_small_words=roles == {Role.FUNCTION} and opening <= {"refuse"} and not negates,
@@ -108,7 +127,7 @@ def _opening(text: str, found: list[Token], language: str) -> tuple[set[str], in
     position = kept = 0
     while position < len(found):
         names, end = table.at(words, position)
-        names = names - {"open_question", "misheard_no"}
+        names = names - {"open_question", "misheard_no", "former", "latter"}
         if not names or not stands_alone(text, found[position].start, found[end - 1].end):
             return seen, kept
         if end == position + 1 < len(found) and _is_in_a_name(

@@ -114,6 +114,11 @@ class CallState(Struct, frozen=True, kw_only=True):
         return self.made if self.made and self.made.name in QUESTIONS else None
 
     @property
+    def dictated(self) -> str | None:
+        """The slot that sayagain has asked for a few digits at a time."""
+        return self.made.slot if self.made and self.made.tack in ("digits", "go_on") else None
+
+    @property
     def read_back(self) -> list[str]:
         """The slots whose values came with the bot's open question."""
         return [slot for slot in self.question.prompt.values if slot in self.beliefs]

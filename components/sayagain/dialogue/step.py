@@ -42,7 +42,7 @@ def advance(state: CallState, turn: Turn, observed: Observation | None = None) -
     state = after_reply(state, turn)
     turns = (*state.turns[-repeats.window :], observed or repeats.observe(turn))
     state = replace(state, turns=turns)
-    reply = read_reply(turn)
+    reply = read_reply(turn, awaits_yes=state.question.awaits_yes or bool(state.own_question))
     now = Exchange(
         index=state.index,
         observed=turns[-1],

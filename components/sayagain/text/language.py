@@ -10,7 +10,9 @@ words       Roles that the detector was fitted with. `function` is grammar and f
 replies     `agree` and `refuse` answer a read-back. `decline` is a no that corrects nothing, and
             `again` asks to hear the question. `filler` may stand anywhere, and `lead` before a
             value. A question with an `open_question` word cannot be answered with no.
-            `wait` asks for time, and `misheard_no` is what recognisers write for a no before a value.
+            `amend` is a lead that takes back what was understood, `wait` asks for time, and
+            `misheard_no` is what recognisers write for a no that comes before a value.
+            `former` and `latter` pick one of two choices.
 edits       Cues in a correction. `negate` comes before the wrong words, `rather` and `equals`
             before the right ones, and `change` ... `into` before each. `having`, `lacking`,
             `missing`, `only` and `swap` say what to do. `start`, `middle`, `penultimate`, `end`,

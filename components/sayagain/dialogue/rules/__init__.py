@@ -6,6 +6,7 @@ Comments cite the ten rules of a repair by the numbers that docs/how-it-works.md
 from sayagain.dialogue.decision import Decision
 from sayagain.dialogue.rules.answer import about_answer
 from sayagain.dialogue.rules.correction import about_correction
+from sayagain.dialogue.rules.dictation import about_dictation
 from sayagain.dialogue.rules.request import about_request
 from sayagain.dialogue.rules.transaction import conclude
 from sayagain.move import NO_MOVE, QUESTIONS, Move
@@ -26,6 +27,8 @@ def move_for(decision: Decision, turn: Turn) -> Move:
         return about_request(decision)
     if not decision.belief.field.is_repairable:
         return NO_MOVE
+    if now.slot == state.dictated and (move := about_dictation(decision)):
+        return move
     return about_answer(decision) if now.occasion == "answer" else about_correction(decision)
 
 

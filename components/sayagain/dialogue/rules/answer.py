@@ -8,51 +8,51 @@ from sayagain.dialogue.moves import (
     ask_as_heard,
     change_tack,
     give_up,
-    if_available,
     let_through,
+    offer_own,
     put_in,
+    worth_a_turn,
 )
 from sayagain.dialogue.thresholds import LIKELY, WORTH_ASKING
-from sayagain.move import NO_MOVE, Move, Offer
+from sayagain.move import NO_MOVE, Move
 from sayagain.repair.belief import Belief, Refusal
 
 
 def about_answer(decision: Decision) -> Move:
     belief, attempt = decision.belief, decision.attempt
     is_first_try = len(belief.attempts) < 2 and not belief.refusals
-    if attempt is None or is_first_try:
+    if attempt is None:
         return NO_MOVE
-    if _is_mid_number(decision):
-        return if_available(decision, Move("reask", decision.slot, tack="go_on")) or NO_MOVE
+    if is_first_try and not decision.now.spells_on_request:
+        return let_through(decision)
     if attempt.heard is None:
         return _about_no_value(decision)
     if refusal := belief.refusal_of(attempt.heard):
         return _about_refused_value(decision, attempt.heard, refusal)
     if _was_rejected(decision):
         return _about_rejected_value(decision)
-    if decision.is_a_part(attempt.heard) or not _bot_takes_it(decision):
-        return ask(decision, WORTH_ASKING) or let_through(decision)
+    if decision.joined and decision.is_validated:
+        return let_through(decision)  # Rule 9: the validator may be gathering the pieces itself.
+    if decision.is_a_part(attempt.heard):
+        return ask(decision, LIKELY) or let_through(decision)
+    if not _bot_takes_it(decision):
+        return ask(decision, worth_a_turn(decision)) or let_through(decision)
+    if decision.own_value and _bot_would_keep_the_no(decision):
+        return put_in(decision, decision.own_value)
     return let_through(decision)
 
 
 def _about_no_value(decision: Decision) -> Move:
     if decision.own_value:
-        return _about_spelling(decision, decision.own_value)
+        # The caller spells the value or says how to mend it, and the bot would keep the talk.
+        return offer_own(decision, decision.own_value) or let_through(decision)
     if decision.now.spells_on_request and (question := _about_unclear_spelling(decision)):
         return question
-    if _goes_to_the_validator(decision):
+    if decision.to_validate and decision.now.reply.edit.is_plain:
         return _about_rejected_value(decision) if _was_rejected(decision) else let_through(decision)
-    if question := ask(decision, WORTH_ASKING):
+    if question := ask(decision, worth_a_turn(decision)):
         return question
     return give_up(decision) if _fails_again(decision) else let_through(decision)
-
-
-def _about_spelling(decision: Decision, own: Offer) -> Move:
-    """The caller spells the value or says how to mend it, and the bot would keep the talk."""
-    if reach.will_be_checked(decision) and not reach.needs_extractor(decision, own):
-        return put_in(decision, own)
-    again = if_available(decision, Move("confirm", decision.slot, own))
-    return ask(decision, 0) or again or let_through(decision)
 
 
 def _about_unclear_spelling(decision: Decision) -> Move | None:
@@ -80,13 +80,17 @@ def _about_refused_value(decision: Decision, heard: str, refusal: Refusal) -> Mo
     elif sum(index > refusal.index for index in given_at) > 1:
         may_pass = belief.was_offered(heard)
     else:
-        return ask(decision, WORTH_ASKING) or change_tack(decision) or NO_MOVE
+        # The bot could only fail again, so a wrong question loses nothing. But without a list,
+        # a value that nobody was heard to say has to be likely.
+        least = WORTH_ASKING if belief.field.is_closed else LIKELY
+        question = ask(decision, WORTH_ASKING, times_heard=1) or ask(decision, least)
+        return question or change_tack(decision) or NO_MOVE
     return let_through(decision) if may_pass else ask_as_heard(decision, heard) or NO_MOVE
 
 
 def _about_rejected_value(decision: Decision) -> Move:
     """The caller may well mean just what the validator turned down."""
-    question = ask(decision, WORTH_ASKING, times_heard=1)
+    question = ask(decision, worth_a_turn(decision), times_heard=1)
     if decision.wiring:
         # A mere guess may only follow the validator's own reply, which says what is wrong.
         return question or let_through(decision)
@@ -99,26 +103,11 @@ def _was_rejected(decision: Decision) -> bool:
     return bool(words) and decision.belief.was_rejected(str(words))
 
 
-def _goes_to_the_validator(decision: Decision) -> bool:
-    taken = decision.attempt and decision.attempt.taken
-    return bool(taken) and decision.now.reply.edit.is_plain and reach.is_validated(decision)
-
-
 def _was_only_a_guess(belief: Belief, value: str) -> bool:
     """Whether sayagain asked about the value before the caller ever refused it."""
     offered = [index for index, words in belief.offered if belief.kind.same(words, value)]
     refused = [each.index for each in belief.refusals if belief.kind.same(each.value, value)]
     return bool(offered) and all(index >= offered[0] for index in refused)
-
-
-def _is_mid_number(decision: Decision) -> bool:
-    """Whether the caller, asked for a few digits at a time, has more to give."""
-    made, kind, words = decision.state.made, decision.belief.kind, decision.now.reply.words
-    if made is None or made.tack not in ("digits", "go_on"):
-        return False
-    if kind.read(words) or not kind.is_part(words):
-        return False
-    return kind.joined([attempt.heard or "" for attempt in decision.belief.attempts]) is None
 
 
 def _bot_takes_it(decision: Decision) -> bool:
@@ -130,6 +119,13 @@ def _bot_takes_it(decision: Decision) -> bool:
     return decision.slot in now.fills and (bool(decision.form) or not falls_back)
 
 
+def _bot_would_keep_the_no(decision: Decision) -> bool:
+    """Whether it would read back all of "no, Smith" or "I said Smith", having no validator."""
+    now = decision.now
+    keeps_all = now.fills.get(decision.slot or "") == now.turn.text and not decision.is_validated
+    return keeps_all and (now.reply.refuses or now.reply.amends) and reach.will_be_checked(decision)
+
+
 def _fails_again(decision: Decision) -> bool:
     """Whether the bot is sure to get nothing from the turn, and to do nothing about that."""
     now = decision.now
@@ -137,5 +133,5 @@ def _fails_again(decision: Decision) -> bool:
         return now.repeat.is_repeat
     if not decision.may_fail_unnoticed:
         return False
-    is_ignored = now.intent in ("unclear", "answer") and not reach.is_validated(decision)
+    is_ignored = now.intent in ("unclear", "answer") and not decision.is_validated
     return is_ignored or decision.is_word_for_word

@@ -29,7 +29,7 @@ def about_correction(decision: Decision) -> Move:
 
 def _about_bare_no(decision: Decision) -> Move:
     may_guess = decision.belief.failures > 1 and reach.reach(decision)
-    guess = ask(decision, LIKELY, times_heard=2) if may_guess else None
+    guess = ask(decision, SURE, times_heard=2) if may_guess else None
     return guess or let_through(decision)
 
 
@@ -56,7 +56,9 @@ def _bot_corrects_itself(decision: Decision) -> bool:
     """Whether its own mappings take the correction, and misfile nothing."""
     fills = decision.now.fills
     misfiles = decision.question.prompt.asks in fills
-    return bool(decision.heard) and decision.slot in fills and not misfiles
+    # Of "not fifty, fifteen", an extractor may take the fifty.
+    takes_another = decision.found is not None and decision.found.words != decision.heard
+    return bool(decision.heard) and decision.slot in fills and not (misfiles or takes_another)
 
 
 def _restates_the_value(decision: Decision) -> bool:

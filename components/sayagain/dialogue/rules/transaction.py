@@ -11,18 +11,18 @@ from sayagain.dialogue.decision import Decision
 from sayagain.dialogue.hearing import is_an_echo
 from sayagain.dialogue.moves import ask, change_tack, let_through, put_in
 from sayagain.dialogue.rules.answer import about_answer
-from sayagain.dialogue.thresholds import LIKELY, MAX_ASKED, MAX_ASKED_ON_REQUEST
+from sayagain.dialogue.rules.choice import picked
+from sayagain.dialogue.thresholds import MAX_ASKED, MAX_ASKED_ON_REQUEST, SURE
 from sayagain.move import NO_MOVE, Move, Offer
 from sayagain.repair.belief import Attempt
-from sayagain.repair.symbols import DIGITS, LETTERS, read_symbols, spellings
 
 
 def conclude(decision: Decision, asked: Move) -> Move:
     now = decision.now
     if asked.offer is None or not decision.belief.field.is_repairable:
         return _release(decision)
-    if asked.rival and (picked := _picked(decision, asked.offer, asked.rival)):
-        return put_in(decision, picked)
+    if asked.rival and (choice := picked(decision, asked.offer, asked.rival)):
+        return put_in(decision, choice)
     if now.reply.agrees and not asked.rival:
         return _commit(decision, asked.offer)
     if decision.attempt and not _denies_a_change(decision, asked):
@@ -61,7 +61,7 @@ def _about_new_attempt(decision: Decision, attempt: Attempt, asked: Move) -> Mov
             return move if is_bare or move.name != "none" else _close(decision)
         if is_bare:
             return let_through(decision)
-    return _guess(decision, LIKELY) or _close(decision)
+    return _guess(decision, SURE) or _close(decision)
 
 
 def _is_offered(decision: Decision, words: str, asked: Move) -> bool:
@@ -71,7 +71,7 @@ def _is_offered(decision: Decision, words: str, asked: Move) -> bool:
 def _about_no(decision: Decision, asked: Move) -> Move:
     """Each wrong guess loses the caller a turn, so a runner-up must have been heard twice."""
     is_the_first = asked.name != "confirm_change" and len(decision.belief.offered) < 2
-    guess = _guess(decision, LIKELY, times_heard=2) if is_the_first else None
+    guess = _guess(decision, SURE, times_heard=2) if is_the_first else None
     return guess or _close(decision)
 
 
@@ -124,20 +124,6 @@ def _release(decision: Decision) -> Move:
     # Rasa cannot be handed a message that it did not understand, and would only have asked again.
     is_lost = held.intent == "unclear" and not (held.fills and decision.form)
     return Move("repeat") if is_lost else Move("resume")
-
-
-def _picked(decision: Decision, first: Offer, second: Offer) -> Offer | None:
-    """The value whose symbol the caller names, in reply to "B for bravo, or D for delta?"."""
-    now, kind = decision.now, decision.belief.kind
-    if now.reply.refuses:
-        return None
-    symbols = kind.one_difference(first.words, second.words)
-    choices = dict(zip(symbols or (), (first, second), strict=False))
-    text = now.reply.edit.new or now.turn.text
-    for symbol in spellings(read_symbols(text, kind.language, LETTERS + DIGITS), 2):
-        if picked := choices.get(symbol):
-            return replace(picked, spoken=kind.spoken(picked.words))
-    return None
 
 
 def _denies_a_change(decision: Decision, asked: Move) -> bool:

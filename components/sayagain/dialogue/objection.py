@@ -1,0 +1,157 @@
+"""Whether a turn objects to a value lately read back. Rule 9: a repeat need not."""
+
+from sayagain.dialogue.hearing import (
+    edits,
+    fit,
+    is_of_the_kind,
+    is_under_check,
+    named_for,
+    needs_a_known_value,
+    slots_named,
+)
+from sayagain.dialogue.state import CallState, Exchange, Occasion
+from sayagain.dialogue.thresholds import CLEAR_LEAD, FIT_KIND, RECENT_TURNS
+from sayagain.repair.belief import Belief
+from sayagain.repair.splices import LEAST_LIKENESS
+from sayagain.text.words import mentions
+
+
+def objection_in(state: CallState, now: Exchange, refuses: bool) -> tuple[str, Occasion] | None:
+    """The slot whose value the turn objects to, and how."""
+    recent, reply = _lately_read_back(state, now), now.reply
+    if not recent or (now.intent == "request" and not refuses):
+        return None
+    answers = _answers_question(state, recent, now)
+    if answers:
+        is_marked = refuses or now.observed.doubt or reply.amends or not reply.edit.is_plain
+        if not is_marked and now.repeat.zone != "repeat":
+            return None
+        # "No, Austin" to a question asked again is about that, and not a value once let pass.
+        recent = [b for b in recent if _is_fresh(state, b, now) and not _is_a_scrap(b, now)]
+    if (best := _best_fit(state, recent, now)) is None:
+        return None
+    how_well, slot = best
+    belief = state.beliefs[slot]
+    if refuses:
+        return slot, "refusal" if belief.read_back_at == now.index else "return"
+    if reply.declines or reply.assents:
+        return None
+    if _mends_what_is_checked(state, belief, now):
+        return slot, "refusal"
+    if reply.edit.unit in ("letter", "digit") and edits(state, belief, now, belief.held):
+        return slot, "return"
+    goes_back = _points_at(belief, now, how_well) or (
+        _was_a_rival(belief, now) if answers else _is_out_of_place(state, belief, now, how_well)
+    )
+    return (slot, "return") if goes_back else None
+
+
+def _lately_read_back(state: CallState, now: Exchange) -> list[Belief]:
+    question = state.question
+    asked = None if question.awaits_yes else question.prompt.asks
+    return [
+        belief
+        for slot, belief in state.beliefs.items()
+        if belief.held and belief.read_back_at and slot != asked
+        if now.index - belief.read_back_at <= RECENT_TURNS
+    ]
+
+
+def _answers_question(state: CallState, recent: list[Belief], now: Exchange) -> bool:
+    """Whether the turn could be a value for the slot that the bot asks for, or a try at one."""
+    asks, words = state.question.prompt.asks, now.reply.words
+    if asks is None or state.question.awaits_yes:
+        return False
+    asked = state.belief(asks, now.turn.language)
+    kind = asked.kind
+    if not asked.field.is_repairable:
+        return True
+    if not kind.takes_any_words and (kind.is_part(words) or is_of_the_kind(state, asked, now)):
+        # "June fifth" holds a number, but only a date accounts for all of it.
+        return kind.is_exactly(words) or not any(_is_wholly(each, words) for each in recent)
+    if not needs_a_known_value(state, asks):
+        return kind.takes_any_words
+    if slots_named(now):
+        return named_for(asked, now) is not None
+    # A garbled city is as likely the destination asked for as the origin read back.
+    spotted, values = now.observed.spotted, asked.field.values.keys()
+    is_in_a_rival = spotted is not None and asks in spotted.leaders
+    return is_in_a_rival or any(not values.isdisjoint(each.field.values) for each in recent)
+
+
+def _is_wholly(belief: Belief, words: str) -> bool:
+    kind, held = belief.kind, belief.held or ""
+    if kind.takes_any_words or kind.read(words) is None:
+        return False
+    return kind.is_exactly(words) or kind.one_difference(words, held) is not None
+
+
+def _best_fit(state: CallState, beliefs: list[Belief], now: Exchange) -> tuple[float, str] | None:
+    fits = sorted(((fit(state, each, now), each.field.name) for each in beliefs), reverse=True)
+    if not fits or fits[0][0] < LEAST_LIKENESS:
+        return None
+    is_a_tie = len(fits) > 1 and fits[0][0] - fits[1][0] < CLEAR_LEAD
+    return None if is_a_tie else fits[0]
+
+
+def _is_fresh(state: CallState, belief: Belief, now: Exchange) -> bool:
+    """Whether the caller has just heard the value for the first time, or said no to it before."""
+    if belief.doubted_at == now.index - 1:
+        return True
+    last, asks = state.now, state.question.prompt.asks
+    is_asked_again = last is not None and last.occasion == "answer" and last.slot == asks
+    return belief.read_back_at == now.index and not is_asked_again
+
+
+def _is_a_scrap(belief: Belief, now: Exchange) -> bool:
+    """Whether the turn could give only a part of the value, as "two" could of a date."""
+    kind, edit = belief.kind, now.reply.edit
+    is_a_part = edit.is_plain and not kind.takes_any_words and kind.read(edit.new) is None
+    return is_a_part and named_for(belief, now) is None
+
+
+def _mends_what_is_checked(state: CallState, belief: Belief, now: Exchange) -> bool:
+    """To "AK4715, is that right?", "the last digit is nine" is as good as a no."""
+    if not is_under_check(state, belief):
+        return False
+    if edits(state, belief, now, belief.held):
+        return True
+    # So is "sorry, it's AK4719", unlike the bare value, which may be an echo that was misheard.
+    kind, words = belief.kind, now.reply.words
+    value = named_for(belief, now) or (kind.read(words) if kind.has_the_form(words) else None)
+    return now.reply.leads and value is not None and not belief.holds(value)
+
+
+def _points_at(belief: Belief, now: Exchange, how_well: float) -> bool:
+    """Whether the turn calls the value wrong, or opens with "I meant" or a misheard no."""
+    amends = now.reply.amends and how_well >= FIT_KIND and not belief.holds(now.reply.words)
+    if (now.observed.doubt or amends) and not belief.is_confirmed:
+        return True
+    wrong, held, language = now.reply.edit.old, belief.held or "", belief.language
+    if not wrong:
+        return False
+    return belief.holds(wrong) or mentions(wrong, held, language) or mentions(held, wrong, language)
+
+
+def _is_out_of_place(state: CallState, belief: Belief, now: Exchange, how_well: float) -> bool:
+    """Whether a turn that is no answer to the bot's question is an attempt at the value."""
+    question = state.question
+    asked = state.belief(question.prompt.asks, now.turn.language)
+    repeats_an_answer = now.links_to(asked) and not now.links_to(belief)
+    if now.repeat.zone == "repeat" and not repeats_an_answer:
+        return True
+    if belief.read_back_at != now.index and _is_a_scrap(belief, now):
+        return False
+    question_is_known = bool(question.prompt.asks or question.awaits_yes or now.turn.conduct)
+    return question_is_known and how_well >= FIT_KIND
+
+
+def _was_a_rival(belief: Belief, now: Exchange) -> bool:
+    """Sounding alike is not enough: "Austin" then "Boston" is also how one books from and to."""
+    if now.repeat.zone != "repeat" or belief.is_confirmed or not belief.attempts:
+        return False
+    reading, earlier = now.observed.reading, belief.attempts[-1].turns[-1].reading
+    if reading is None or earlier is None:
+        return False
+    said = reading.best.gist.spelling
+    return said != earlier.best.gist.spelling and said in earlier.spellings[1:]
