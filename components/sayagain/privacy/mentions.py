@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from sayagain.privacy.spoken import spoken_words
@@ -50,14 +51,21 @@ class Names:
             if "vague" not in self._cues.at(words, 0)[0]
         }
         self._stems = re.compile("|".join(sorted(stems)))
-        entries = ",".join([*lists.values(), *(own.telling.get(role, "") for role in _PAIRS)])
-        # A phrase's longest word is its rarest, so most texts hold none of these.
-        self._keys = {max(words, key=len) for each in entries.split(",") if (words := tokens(each))}
+        pairs = (
+            f"{head} {tail}"
+            for roles in _PAIRS.items()
+            for head, tail in product(*(own.telling.get(role, "").split(",") for role in roles))
+        )
+        # The words of each name, under its longest, which is also its rarest.
+        self._by_key: dict[str, set[frozenset[str]]] = {}
+        for words in filter(None, map(tokens, (*",".join(lists.values()).split(","), *pairs))):
+            self._by_key.setdefault(max(words, key=len), set()).add(frozenset(words))
 
     def may_be_in(self, words: list[str]) -> bool:
         distinct = set(words)
-        if not self._keys.isdisjoint(distinct):
-            return True
+        for key in self._by_key.keys() & distinct:
+            if any(map(distinct.issuperset, self._by_key[key])):
+                return True
         long_words = [
             word for word in distinct if len(word) > _DISTINCTIVE_LETTERS or not word.isascii()
         ]
