@@ -150,6 +150,7 @@ TestHostileCall.settings = settings(
     stateful_step_count=15,
     derandomize=CALLS is None,
     database=None,
+    report_multiple_bugs=False,
     deadline=None,
     suppress_health_check=[HealthCheck.too_slow],
 )

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from sayagain.dialogue.hearing import is_alike, refusing_held
 from sayagain.dialogue.state import CallState, Exchange
-from sayagain.dialogue.thresholds import LIKELY, MAX_WITHHELD, SURE, WORTH_ASKING
+from sayagain.dialogue.thresholds import CLEAR_WORDS, LIKELY, MAX_WITHHELD, SURE, WORTH_ASKING
 from sayagain.move import Offer
 from sayagain.repair.belief import Attempt
 from sayagain.repair.weighing import is_edit
@@ -125,8 +125,8 @@ class Decision:
         if self.joined and self.now.occasion != "answer":
             return self.joined
         said = self.heard or self.now.reply.edit.new
-        is_no_talk = best.probability >= WORTH_ASKING or kind.is_spelled_out(said)
-        if said and kind.same(said, best.words) and is_no_talk:
+        is_clear = best.probability >= WORTH_ASKING and kind.clarity(said) >= CLEAR_WORDS
+        if said and kind.same(said, best.words) and (is_clear or kind.is_spelled_out(said)):
             return best
         evidence = self.state.setup.offers.evidence(self.belief, attempt)
         mends = is_edit(kind, evidence) or (attempt.direct and self.is_a_part(said))

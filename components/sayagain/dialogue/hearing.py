@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from sayagain.detect.observation import Observation
 from sayagain.dialogue.reply import Reply, reply_in
 from sayagain.dialogue.state import CallState, Exchange
-from sayagain.dialogue.thresholds import FIT_EDIT, FIT_KIND, FIT_NAMED, LIKELY
+from sayagain.dialogue.thresholds import ALIKE, CLEAR_WORDS, FIT_EDIT, FIT_KIND, FIT_NAMED, LIKELY
 from sayagain.repair.belief import Attempt, Belief, Refusal
 from sayagain.repair.kinds import kind_of
 from sayagain.repair.splices import LEAST_LIKENESS, likeness
@@ -40,7 +40,8 @@ def named_for(belief: Belief, now: Exchange) -> str | None:
         named += spotted.known.values_in(now.observed.reading.best, name)
     edit, language = now.reply.edit, belief.language
     # "Not Karen" does not ask for Karen, but "not Karen, Carol" asks for Carol.
-    denied = [each for each in named if mentions(edit.old, each, language)]
+    parts = edit.old.split(",")
+    denied = [each for each in named if any(mentions(part, each, language) for part in parts)]
     if not edit.new and len(set(denied)) > 1:
         denied = [each for each in denied if belief.holds(each)] or denied
     return next((each for each in named if each not in denied), None)
@@ -104,6 +105,22 @@ def is_of_the_kind(state: CallState, belief: Belief, now: Exchange) -> bool:
     return has_the_form(belief.kind, _evidence(state, belief, now, belief.held))
 
 
+def objects_in_other_words(asked: Belief, now: Exchange) -> bool:
+    """Whether a no comes with words that only loosely give the kind asked for: "no, Mars third"."""
+    kind, reply = asked.kind, now.reply
+    if kind.takes_any_words or not (reply.refuses or reply.amends) or not reply.edit.is_plain:
+        return False
+    return kind.clarity(reply.words) < CLEAR_WORDS and named_for(asked, now) is None
+
+
+def chance_of_a_value(state: CallState, belief: Belief, now: Exchange) -> float:
+    """The probability of the likeliest value, were the turn a correction of this slot's."""
+    attempt = attempt_at(belief, now, state.turns, belief.held)
+    supposed = replace(refusing_held(belief, now.index), attempts=(*belief.attempts, attempt))
+    own_values = state.question.conduct.known.get(belief.field.name, ())
+    return max((o.probability for o in state.setup.offers.of(supposed, own_values)), default=0.0)
+
+
 def sounds_listed(state: CallState, belief: Belief) -> bool:
     """Whether the newest turn sounds much like a listed value other than the one held."""
     chances = state.setup.repeats.known_values(state.turns).get(belief.field.name, {})
@@ -156,9 +173,11 @@ def is_alike(belief: Belief, words: str, value: str) -> bool:
     """Whether the words could be a try at the value or at a part of it, be they said or spelled."""
     if belief.kind.has_the_form(words):
         words = spelling_in(belief, words) or words
+        if words.casefold() in value.casefold():
+            return True
     if mentions(words, value, belief.language):
         return True
-    return _likeness_to(value, words, belief.language) >= LEAST_LIKENESS
+    return _likeness_to(value, words, belief.language) >= ALIKE
 
 
 def _likeness_to(value: str, said: str, language: str) -> float:

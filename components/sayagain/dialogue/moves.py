@@ -9,6 +9,8 @@ from sayagain.dialogue.thresholds import (
     INSISTED,
     LIKELY,
     MAX_ESCALATIONS,
+    STANDS_OUT,
+    STANDS_OUT_BY,
     SURE,
     WORTH_ASKING,
 )
@@ -81,8 +83,11 @@ def give_up(decision: Decision) -> Move:
 def worth_a_turn(decision: Decision) -> float:
     """How likely a guess must be where a wrong one loses the caller a turn.
 
-    The more often the caller has failed, the less can be hoped of asking them again.
+    The more often the caller has failed, the less can be hoped of asking them again. With no
+    live bot, the advice goes to a program that can weigh the probability for itself.
     """
+    if decision.now.turn.parse is None:
+        return WORTH_ASKING
     failures = decision.belief.failures
     return SURE if failures < 3 else LIKELY if failures < 4 else WORTH_ASKING
 
@@ -109,9 +114,16 @@ def _worth_asking(decision: Decision, least: float, times_heard: int) -> list[Of
         return [next((offer for offer in fresh if offer.value == own.value), own)]
     if least and decision.belief.escalations:
         least = max(least, LIKELY)
-    if not fresh or fresh[0].probability < least or _has_asked_enough(decision):
+    if not fresh or _has_asked_enough(decision):
+        return []
+    if fresh[0].probability < least and not _stands_out(decision, fresh):
         return []
     return [] if times_heard and decision.times_heard(fresh[0]) < times_heard else fresh
+
+
+def _stands_out(decision: Decision, offers: list[Offer]) -> bool:
+    first, second = offers[0].probability, sum(offer.probability for offer in offers[1:2])
+    return decision.belief.field.is_closed and first >= max(STANDS_OUT, STANDS_OUT_BY * second)
 
 
 def _fresh_offers(decision: Decision) -> list[Offer]:

@@ -1,16 +1,18 @@
 """Whether a turn objects to a value lately read back. Rule 9: a repeat need not."""
 
 from sayagain.dialogue.hearing import (
+    chance_of_a_value,
     edits,
     fit,
     is_of_the_kind,
     is_under_check,
     named_for,
     needs_a_known_value,
+    objects_in_other_words,
     slots_named,
 )
 from sayagain.dialogue.state import CallState, Exchange, Occasion
-from sayagain.dialogue.thresholds import CLEAR_LEAD, FIT_KIND, RECENT_TURNS
+from sayagain.dialogue.thresholds import CLEAR_LEAD, FIT_JUST_HEARD, FIT_KIND, RECENT_TURNS
 from sayagain.repair.belief import Belief
 from sayagain.repair.splices import LEAST_LIKENESS
 from sayagain.text.words import mentions
@@ -21,6 +23,8 @@ def objection_in(state: CallState, now: Exchange, refuses: bool) -> tuple[str, O
     recent, reply = _lately_read_back(state, now), now.reply
     if not recent or (now.intent == "request" and not refuses):
         return None
+    if not refuses and (cut_short := _continued(state, recent, now)):
+        return cut_short, "return"
     answers = _answers_question(state, recent, now)
     if answers:
         is_marked = refuses or now.observed.doubt or reply.amends or not reply.edit.is_plain
@@ -57,6 +61,18 @@ def _lately_read_back(state: CallState, now: Exchange) -> list[Belief]:
     ]
 
 
+def _continued(state: CallState, recent: list[Belief], now: Exchange) -> str | None:
+    """The slot whose number the bot took too soon, if the turn is just the rest of it."""
+    words = now.reply.words
+    for belief in recent:
+        if belief.read_back_at == now.index and belief.kind.joined([belief.held or "", words]):
+            asks = None if state.question.awaits_yes else state.question.prompt.asks
+            asked = state.belief(asks, now.turn.language)
+            is_of_its_kind = not asked.kind.takes_any_words and asked.kind.read(words)
+            return None if is_of_its_kind or not asked.field.is_repairable else belief.field.name
+    return None
+
+
 def _answers_question(state: CallState, recent: list[Belief], now: Exchange) -> bool:
     """Whether the turn could be a value for the slot that the bot asks for, or a try at one."""
     asks, words = state.question.prompt.asks, now.reply.words
@@ -67,6 +83,8 @@ def _answers_question(state: CallState, recent: list[Belief], now: Exchange) -> 
     if not asked.field.is_repairable:
         return True
     if not kind.takes_any_words and (kind.is_part(words) or is_of_the_kind(state, asked, now)):
+        if objects_in_other_words(asked, now):
+            return False
         # "June fifth" holds a number, but only a date accounts for all of it.
         return kind.is_exactly(words) or not any(_is_wholly(each, words) for each in recent)
     if not needs_a_known_value(state, asks):
@@ -87,11 +105,16 @@ def _is_wholly(belief: Belief, words: str) -> bool:
 
 
 def _best_fit(state: CallState, beliefs: list[Belief], now: Exchange) -> tuple[float, str] | None:
-    fits = sorted(((fit(state, each, now), each.field.name) for each in beliefs), reverse=True)
-    if not fits or fits[0][0] < LEAST_LIKENESS:
-        return None
-    is_a_tie = len(fits) > 1 and fits[0][0] - fits[1][0] < CLEAR_LEAD
-    return None if is_a_tie else fits[0]
+    fits = {each.field.name: fit(state, each, now) for each in beliefs}
+    fitting = [each for each in beliefs if fits[each.field.name] >= LEAST_LIKENESS]
+    scores = {each.field.name: fits[each.field.name] for each in fitting}
+    for belief in fitting if len(fitting) > 1 else ():
+        # An edit may apply to several values, but it gives a likely result for few.
+        scores[belief.field.name] += chance_of_a_value(state, belief, now)
+        scores[belief.field.name] += FIT_JUST_HEARD * (belief.read_back_at == now.index)
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    is_a_tie = len(ranked) > 1 and scores[ranked[0]] - scores[ranked[1]] < CLEAR_LEAD
+    return (fits[ranked[0]], ranked[0]) if ranked and not is_a_tie else None
 
 
 def _is_fresh(state: CallState, belief: Belief, now: Exchange) -> bool:

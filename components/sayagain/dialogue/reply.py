@@ -130,6 +130,8 @@ def _opening(text: str, found: list[Token], language: str) -> tuple[set[str], in
         names = names - {"open_question", "misheard_no", "former", "latter"}
         if not names or not stands_alone(text, found[position].start, found[end - 1].end):
             return seen, kept
+        if "refuse" in names and _denies_saying(text, found, position, language):
+            return seen, kept
         if end == position + 1 < len(found) and _is_in_a_name(
             text, found[position], found[end], language
         ):
@@ -143,6 +145,16 @@ def _opening(text: str, found: list[Token], language: str) -> tuple[set[str], in
             kept = end
         position = end
     return seen, position
+
+
+def _denies_saying(text: str, found: list[Token], position: int, language: str) -> bool:
+    """Without a comma, Polish "nie mówiłem X" is "I didn't say X", and not "no, I said X"."""
+    words = _texts(found)
+    names, end = cues(language, "edits").at(words, position)
+    if "negate" not in names or not position + 1 < end < len(found):
+        return False
+    is_unbroken = "," not in text[found[position].end : found[end - 1].start]
+    return is_unbroken and "amend" in cues(language, "replies").at(words, position + 1)[0]
 
 
 def _called_wrong(text: str, found: list[Token], edit: Edit, language: str) -> str:

@@ -1,6 +1,12 @@
 """Which slot a turn is about, and how that came to be."""
 
-from sayagain.dialogue.hearing import edits, is_an_echo, needs_a_known_value, slots_named
+from sayagain.dialogue.hearing import (
+    edits,
+    is_an_echo,
+    needs_a_known_value,
+    objects_in_other_words,
+    slots_named,
+)
 from sayagain.dialogue.objection import objection_in
 from sayagain.dialogue.state import CallState, Exchange, Occasion
 
@@ -24,8 +30,9 @@ def target_of(state: CallState, now: Exchange) -> Target:
     if reply.words and _names_another_slot(state, now):
         return _NOTHING if refuses else _REQUEST
     if refuses or reply.edit.old:
-        # A bare no to several values at once refuses none of them.
-        if len(state.read_back) == 1 and state.question.awaits_yes:
+        # A bare no to several values at once refuses none, and nor does "not now, I'm driving".
+        is_an_aside = reply.declines and reply.words
+        if len(state.read_back) == 1 and state.question.awaits_yes and not is_an_aside:
             return state.read_back[0], "refusal"
         if not reply.words or (reply.edit.old and not _contrasts_an_answer(state, now)):
             return _NOTHING
@@ -38,7 +45,9 @@ def _answer(state: CallState, now: Exchange) -> Target:
         return _NOTHING
     if state.question.awaits_yes or (now.intent == "request" and asks not in now.fills):
         return _REQUEST
-    return asks, "answer"
+    asked = state.belief(asks, now.turn.language)
+    is_new_to_it = not (asked.attempts or asked.refusals)
+    return _NOTHING if is_new_to_it and objects_in_other_words(asked, now) else (asks, "answer")
 
 
 def _may_hold_a_value(state: CallState, now: Exchange) -> bool:

@@ -1,10 +1,10 @@
 """Every number that decides what a turn is about and which move is made."""
 
-# A guess is worth a question if the bot would otherwise fail. Where it might not, or where a
-# wrong guess costs a turn more than its failure would, the guess has to be likely.
-WORTH_ASKING, LIKELY = 0.15, 0.4
-# The caller's own correction is put in without a question.
-SURE = 0.55
+# Almost any guess is worth asking about in the place of a read-back that the caller has refused
+# already. Elsewhere a wrong question loses a turn, so the guess has to be likely, or sure.
+WORTH_ASKING, LIKELY, SURE = 0.15, 0.4, 0.55
+# A listed value of this probability will do too, if it is so many times as likely as the next.
+STANDS_OUT, STANDS_OUT_BY = 0.3, 5
 # A value that the caller refused and then gave again is as likely right as wrong.
 INSISTED = 0.5
 # Two values that differ in one symbol are asked about together if they share this much.
@@ -22,5 +22,9 @@ RECENT_TURNS = 2
 # A turn's fit to a slot is its likeness to the value there, from 0 to 1, plus one of these: it
 # names a known value of the slot, it edits the value, or it has the form of the slot's kind.
 FIT_NAMED, FIT_EDIT, FIT_KIND = 2.0, 1.5, 1.0
+# Among several slots that fit, this goes to one that the last prompt read back.
+FIT_JUST_HEARD = 0.5
 # By how much one slot must fit better than the next.
 CLEAR_LEAD = 0.1
+# From this likeness, words are a try at a value. From this clarity, they are of its kind.
+ALIKE, CLEAR_WORDS = 0.5, 0.5

@@ -10,7 +10,7 @@ words       Roles that the detector was fitted with. `function` is grammar and f
 replies     `agree` and `refuse` answer a read-back. `decline` is a no that corrects nothing, and
             `again` asks to hear the question. `filler` may stand anywhere, and `lead` before a
             value. A question with an `open_question` word cannot be answered with no.
-            `amend` is a lead that takes back what was understood, `wait` asks for time, and
+            `amend` is a lead that takes back what was understood, `wait` stalls or hedges, and
             `misheard_no` is what recognisers write for a no that comes before a value.
             `former` and `latter` pick one of two choices.
 edits       Cues in a correction. `negate` comes before the wrong words, `rather` and `equals`

@@ -46,8 +46,8 @@ def _about_no_value(decision: Decision) -> Move:
     if decision.own_value:
         # The caller spells the value or says how to mend it, and the bot would keep the talk.
         return offer_own(decision, decision.own_value) or let_through(decision)
-    if decision.now.spells_on_request and (question := _about_unclear_spelling(decision)):
-        return question
+    if decision.now.spells_on_request:
+        return _about_unclear_spelling(decision)
     if decision.to_validate and decision.now.reply.edit.is_plain:
         return _about_rejected_value(decision) if _was_rejected(decision) else let_through(decision)
     if question := ask(decision, worth_a_turn(decision)):
@@ -55,17 +55,17 @@ def _about_no_value(decision: Decision) -> Move:
     return give_up(decision) if _fails_again(decision) else let_through(decision)
 
 
-def _about_unclear_spelling(decision: Decision) -> Move | None:
+def _about_unclear_spelling(decision: Decision) -> Move:
     """The caller spells only because sayagain asked, so the bot must not be left with it."""
     belief = decision.belief
     spelled = spelling_in(belief, decision.now.reply.words)
     if spelled and belief.refusal_of(spelled):
-        return ask_as_heard(decision, spelled)
-    if question := ask(decision, WORTH_ASKING):
-        return question
-    if spelled and not belief.field.is_closed:
-        return ask_as_heard(decision, spelled)
-    return Move("repeat", decision.slot)
+        question = ask_as_heard(decision, spelled)
+    else:
+        question = ask(decision, WORTH_ASKING if belief.field.is_closed else 0)
+        if question and question.offer and not question.rival:
+            question = offer_own(decision, question.offer)
+    return question or Move("repeat", decision.slot)
 
 
 def _about_refused_value(decision: Decision, heard: str, refusal: Refusal) -> Move:
@@ -98,9 +98,10 @@ def _about_rejected_value(decision: Decision) -> Move:
 
 
 def _was_rejected(decision: Decision) -> bool:
-    attempt = decision.attempt
-    words = attempt and (attempt.taken or attempt.heard)
-    return bool(words) and decision.belief.was_rejected(str(words))
+    """From the caller's own mouth: the bot may have turned it down only as sayagain put it."""
+    *earlier, words = (each.taken or each.heard or "" for each in decision.belief.attempts)
+    was_given = any(decision.belief.kind.same(each, words) for each in earlier)
+    return was_given and decision.belief.was_rejected(words)
 
 
 def _was_only_a_guess(belief: Belief, value: str) -> bool:

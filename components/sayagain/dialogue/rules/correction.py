@@ -28,7 +28,8 @@ def about_correction(decision: Decision) -> Move:
 
 
 def _about_bare_no(decision: Decision) -> Move:
-    may_guess = decision.belief.failures > 1 and reach.reach(decision)
+    is_bare = not decision.now.reply.edit.new
+    may_guess = is_bare and decision.belief.failures > 1 and reach.reach(decision)
     guess = ask(decision, SURE, times_heard=2) if may_guess else None
     return guess or let_through(decision)
 

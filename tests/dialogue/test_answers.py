@@ -1,0 +1,179 @@
+"""Further attempts at a value that the bot asks for again, and the cheapest question to ask."""
+
+import pytest
+
+from tests.dialogue.script import Scripted, entity, form, listed, text
+
+SURNAME = form(text("surname"), text("date"))
+DOCTOR = form(listed("doctor", "check"))
+PHONE = form(text("phone"), text("surname"))
+# Its validator takes Austin, and neither Boston nor Houston.
+CITY = form(listed("city", is_validated=True))
+
+
+def test_a_new_value_goes_to_the_validator_at_any_attempt():
+    call = Scripted(CITY, "Boston", "Houston", "Dover", "Austin")
+    assert call.slots == {"city": "Austin"}
+    assert {beat.move.name for beat in call.beats} == {"none"}
+
+
+@pytest.mark.parametrize("slot", [*CITY.slots, text("city", is_listed=True, is_validated=True)])
+def test_a_guess_in_no_hypothesis_never_takes_the_validators_place(slot):
+    call = Scripted(form(slot), "Houston", "Houston", "Houston")
+    assert [beat.out.rejected for beat in call.beats[1:]] == [{"city": "Houston"}] * 3
+
+
+def test_a_rival_that_was_heard_is_offered_for_a_rejected_value():
+    assert Scripted(CITY, "Houston | Austin", "Houston | Austin").reply == "Did you say Austin?"
+
+
+def test_code_words_that_the_validator_rejects_are_offered_as_the_code():
+    design = form(text("booking_code", is_validated=True, pattern="[A-Z][0-9]{3}[A-Z]"))
+    call = Scripted(design, "bravo 4 2 9 kilo")
+    assert call.reply == "What is the booking code? Did you say B429K?"
+    assert call.then("yes").slots == {"booking_code": "B429K"}
+
+
+def test_a_rival_comes_before_the_refused_value():
+    lines = "eleven p m | seven p m", "no", "eleven p m | heaven p m"
+    assert Scripted(form(text("time")), *lines).reply == "Did you say seven p m?"
+
+
+def test_talk_from_an_earlier_attempt_is_not_offered():
+    design = form(text("payee", is_validated=True))
+    call = Scripted(design, "Harry", "yes dear, in a minute", "Harry", "what are your hours")
+    assert not any(move.offer for beat in call.beats for move in beat.moves)
+
+
+def test_a_caller_who_changes_their_mind_gets_the_new_value():
+    assert Scripted(SURNAME, "Swift | Smith", "no", "Okafor").is_untouched
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["S M I T H", "Smith, S M I T H", "Smith, not Swift", "not Swift, Smith", "no, Smith"],
+)
+def test_the_bot_gets_the_value_and_not_the_talk_about_it(words):
+    assert Scripted(SURNAME, "Swift", "no", words).reply == "Smith, is that right?"
+
+
+@pytest.mark.parametrize("lines", [["or can", "or can"], ["Harris", "no", "or can"]])
+def test_a_listed_value_is_found_in_small_words(lines):
+    assert Scripted(DOCTOR, *lines).reply == "Did you say Orkan?"
+
+
+def test_small_words_are_an_attempt_at_any_slot():
+    lines = "or can | Orkan", "no", "or can | Orkan"
+    assert Scripted(SURNAME, *lines).reply == "Did you say Orkan?"
+    assert Scripted(form(entity("adults")), "to | two", "to | two").reply == "Did you say two?"
+
+
+def test_a_name_that_is_a_small_word_goes_through():
+    assert Scripted(SURNAME, "Bill | Phil", "no", "Will").is_untouched
+
+
+@pytest.mark.parametrize("spelled", ["O K A F O R", "oscar kilo alpha foxtrot oscar romeo"])
+def test_a_listed_value_spelled_after_the_escalation_is_read(spelled):
+    call = Scripted(DOCTOR, *["zebra"] * 3)
+    assert call.move.name == "escalate"
+    assert call.then(spelled, "yes").slots == {"doctor": "Okafor"}
+
+
+def test_a_name_is_asked_to_be_spelled():
+    assert Scripted(SURNAME, "Nash", "no", "Nash").reply == "Could you spell it?"
+
+
+@pytest.mark.parametrize("intent", ["request", "no", "unclear"])
+def test_a_spelling_that_was_asked_for_is_read_whatever_its_intent(intent):
+    spelled = "M for mike A for alpha R for romeo S for sierra H for hotel"
+    design = form(text("surname"), misreads={spelled: intent})
+    assert Scripted(design, "Nash", "no", "Nash", spelled).reply == "Marsh, is that right?"
+
+
+def test_the_bot_is_not_left_with_a_spelling_of_the_refused_value():
+    call = Scripted(SURNAME, "Nash", "no", "Nash", "N A S H")
+    assert call.reply == "Did you say Nash?"
+
+
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [
+        ("B", "B429K"),
+        ("D for delta", "D429K"),
+        ("bravo", "B429K"),
+        ("not B, D", "D429K"),
+        ("B429K", "B429K"),
+    ],
+)
+def test_one_doubtful_place_is_asked_about_alone(words, code):
+    call = choosing_a_letter()
+    assert {call.move.offer.spoken, call.move.rival.spoken} == {"B for bravo", "D for delta"}
+    assert call.then(words).slots == {"booking_code": code}
+
+
+@pytest.mark.parametrize(("words", "which"), [("the first one", "offer"), ("the second", "rival")])
+def test_a_choice_can_be_made_by_its_place(words, which):
+    call = choosing_a_letter()
+    expected = getattr(call.move, which).words
+    assert call.then(words).slots == {"booking_code": expected}
+
+
+@pytest.mark.parametrize("words", ["yes", "neither", "/affirm"])
+def test_a_yes_or_a_no_picks_neither(words):
+    assert choosing_a_letter().then(words).slots == {}
+
+
+def choosing_a_letter():
+    lines = "T429K | B429K | D429K", "no", "T429K | D429K | B429K"
+    call = Scripted(form(text("booking_code")), *lines)
+    assert call.move.name == "choose"
+    return call
+
+
+def dictating():
+    call = Scripted(PHONE, "2025550115", "no", "2025550115")
+    assert call.reply == "A few digits at a time."
+    return call
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        ["202", "555", "0187"],
+        ["two oh two", "five five five", "oh one eight seven"],
+        ["202", "hang on", "555 0187"],
+        ["202", "556", "no, 555", "0187"],
+        ["303", "no", "202 555", "0187"],
+    ],
+)
+def test_a_number_is_taken_a_few_digits_at_a_time(pieces):
+    assert dictating().then(*pieces).reply == "2025550187, is that right?"
+
+
+def test_a_number_on_the_keypad_goes_to_the_bot():
+    call = dictating().then("/keys")
+    assert call.move.name == "none"
+
+
+def test_digits_are_not_asked_to_be_spelled():
+    call = Scripted(form(text("order_number")), "482157", "no", "482157")
+    assert (call.move.name, call.move.tack) == ("reask", None)
+
+
+def test_pieces_go_to_the_validator_before_they_are_offered_as_a_whole():
+    call = Scripted(form(text("phone", is_validated=True)), "202 555", "0187")
+    assert call.beats[-1].out.rejected == {"phone": "0187"}
+    assert call.then("yes").slots == {"phone": "2025550187"}
+
+
+@pytest.mark.parametrize("read_back", ["check", "mention"])
+def test_the_rest_of_a_number_is_joined_to_what_the_bot_cut_short(read_back):
+    call = Scripted(form(text("phone", read_back), text("surname")), "202 555", "0187", "yes")
+    assert call.slots == {"phone": "2025550187"}
+
+
+def test_a_verdict_gives_each_value_the_beliefs_probability():
+    call = Scripted(form(listed("city"), entity("adults")), "Boston", "no, Austin | no, Houston")
+    first, second = call.verdicts[-1].values["city"][:2]
+    assert (first.value, second.value) == ("Austin", "Houston")
+    assert second.probability < first.probability < 1 - second.probability

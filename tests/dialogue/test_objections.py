@@ -1,0 +1,190 @@
+"""Turns that object to a value read back, and turns that only seem to."""
+
+import pytest
+
+from tests.dialogue.script import Scripted, entity, form, listed, text
+
+SURNAME = form(text("surname"), text("date"))
+ORDER = form(text("order_number"), text("surname"))
+TRIP = form(listed("origin"), listed("destination"), entity("time"))
+HOTEL = form(listed("city"), text("date", "mention"), entity("adults"), entity("children"))
+
+
+def changed_to(call):
+    """The slot and the words that are put in, once any question has had its yes."""
+    if call.own_question:
+        call.then("yes")
+    return (call.move.slot, call.move.offer.words) if call.move.name == "replace" else None
+
+
+@pytest.mark.parametrize(
+    ("slot", "wrong", "words", "right"),
+    [
+        ("surname", "Swift", "no, Smith", "Smith"),
+        ("surname", "Swift", "Smith, not Swift", "Smith"),
+        ("surname", "Swift", "no not Swift Smith", "Smith"),
+        ("surname", "Kerry", "no it's Carey C A R E Y", "Carey"),
+        ("surname", "Smyth", "no, Smith with an I", "Smith"),
+        ("surname", "Swift", "yes, no wait, Smith", "Smith"),
+        ("order_number", "482157", "it's 9 not 5", "482197"),
+        ("order_number", "482157", "the last digit is nine", "482159"),
+        ("order_number", "482157", "actually make it 7 7 4 0 6 2", "774062"),
+        ("street", "12 Mill Street", "no, Hill Street", "12 Hill Street"),
+    ],
+)
+def test_a_correction_goes_straight_to_the_bots_own_check(slot, wrong, words, right):
+    call = Scripted(form(text(slot)), wrong, words)
+    assert call.reply.endswith(f"{right}, is that right?")
+    assert call.then("yes").slots == {slot: right}
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [
+        ("de", "nein, Meier, nicht Geier"),
+        ("de", "nein, M E I E R"),
+        ("es", "no, es Meier"),
+        ("fr", "non, Meier, pas Geier"),
+        ("pl", "nie, Meier"),
+    ],
+)
+def test_corrections_in_other_languages(language, words):
+    call = Scripted(form(text("surname"), language=language), "Geier", words)
+    assert changed_to(call) == ("surname", "Meier")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "No, not Okafor",
+        "No, I never said Okafor",
+        "Okafor is wrong",
+        "that is not right | hats is not right",
+        "no that's non what I said | no that's not what I said",
+        "I don't think so | I don't ink so",
+        "what a day I'm having",
+        "no Rex, get down",
+        "no, let me spell it",
+        "no that's my first name",
+        "no I want to speak to someone",
+        "just a second",
+        "yes, with a K",
+        "yet | s | yes",
+    ],
+)
+def test_talk_at_a_read_back_is_left_to_the_bot(words):
+    assert Scripted(SURNAME, "Okafor", words).is_untouched
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["one second", "no, just a second", "no, the other one", "no give me two minutes", "no | au"],
+)
+def test_a_number_in_talk_mends_no_number(words):
+    assert Scripted(ORDER, "482157", words).is_untouched
+
+
+@pytest.mark.parametrize("question", [entity("adults"), entity("time"), text("time")])
+def test_no_and_a_value_replaces_the_one_just_read_back(question):
+    call = Scripted(form(listed("city"), question), "Boston", "No, Austin")
+    assert (call.move.name, call.slots) == ("replace", {"city": "Austin"})
+
+
+def test_a_no_that_the_bot_could_take_for_an_answer_is_asked_about():
+    call = Scripted(form(listed("city"), text("note")), "Boston", "no, Austin")
+    assert call.move.name == "confirm_change"
+    assert call.then("no").slots == {"city": "Boston", "note": "no, Austin"}
+
+
+@pytest.mark.parametrize("question", [entity("time"), text("time")])
+@pytest.mark.parametrize("words", ["Austin", "Now Austin", "Boston | Austin"])
+def test_a_bare_repeat_is_offered_where_it_cannot_be_an_answer(question, words):
+    call = Scripted(form(listed("destination"), question), "Boston | Austin", words)
+    assert (call.reply, call.slots) == ("Did you say Austin?", {"destination": "Boston"})
+    assert call.then("yes").slots == {"destination": "Austin"}
+
+
+def test_a_no_and_then_the_value():
+    call = Scripted(form(listed("destination"), entity("time")), "Boston", "no", "Austin")
+    assert changed_to(call) == ("destination", "Austin")
+
+
+def test_a_denial_alone_brings_no_guess():
+    assert Scripted(TRIP, "Houston", "Boston", "not Boston").is_untouched
+
+
+@pytest.mark.parametrize(
+    "lines", [["cost | Boston", "gotten | Austin | Boston"], ["to New Pork", "to Noon York"]]
+)
+def test_a_garbled_answer_is_about_the_question_asked(lines):
+    call = Scripted(TRIP, "Newark", *lines)
+    assert "origin" not in [beat.move.slot for beat in call.beats]
+
+
+@pytest.mark.parametrize(
+    ("slot", "wrong", "words", "right"),
+    [
+        ("booking_code", "B429K", "no, D not B", "D429K"),
+        ("booking_code", "B429K", "the first letter is D", "D429K"),
+        ("booking_code", "B429K", "D429K", "D429K"),
+        ("surname", "Kerry", "C A R E Y", "Carey"),
+        ("surname", "Kerry", "Carey, not Kerry", "Carey"),
+    ],
+)
+def test_an_edit_after_the_bot_has_moved_on(slot, wrong, words, right):
+    call = Scripted(form(text(slot, "mention"), text("date")), wrong, words)
+    assert changed_to(call) == (slot, right)
+    assert call.reply.endswith("For which date?")
+
+
+@pytest.mark.parametrize(
+    ("words", "change"),
+    [
+        ("no, with a B", ("payee", "Barry")),
+        ("not fifty, fifteen", ("amount", "15")),
+        ("no, it's 9 not 7", ("order_number", "482159")),
+    ],
+)
+def test_in_a_summary_an_edit_finds_the_slot_that_it_fits(words, change):
+    slots = (entity(name, "silent", is_eager=True) for name in ("amount", "order_number"))
+    design = form(listed("payee", "silent", is_eager=True), *slots, takes_corrections=True)
+    call = Scripted(design, "Mary", "fifty", "482157", words)
+    assert changed_to(call) == change
+    assert call.payments == []
+
+
+@pytest.mark.parametrize("words", ["sorry it's June fifth", "no June fifth", "June fifth"])
+def test_a_date_is_no_count_of_adults(words):
+    assert changed_to(Scripted(HOTEL, "Boston", "June sixth", words)) == ("date", "June fifth")
+
+
+@pytest.mark.parametrize("words", ["no, two", "er once I think | er one I think"])
+def test_a_count_of_adults_is_no_part_of_a_date(words):
+    assert Scripted(HOTEL, "Boston", "June sixth", words).is_untouched
+
+
+@pytest.mark.parametrize("words", ["sorry I meant two", "make that two"])
+def test_words_that_take_an_answer_back_are_asked_about(words):
+    call = Scripted(HOTEL, "Boston", "June sixth", "three", words)
+    assert changed_to(call) == ("adults", "two")
+
+
+@pytest.mark.parametrize("children", ["two", "I said two", "ten"])
+def test_two_adults_and_then_children_go_through(children):
+    assert Scripted(HOTEL, "Boston", "June sixth", "two", children, "yes").is_untouched
+
+
+def test_saying_the_value_at_its_check_brings_no_rival():
+    call = Scripted(form(entity("amount", "check")), *["fifteen | fifty"] * 3)
+    assert not any(beat.move.offer for beat in call.beats)
+
+
+def test_a_confirmed_value_changes_only_with_a_fresh_yes():
+    call = Scripted(form(listed("payee", "check"), entity("amount")), "Mary", "yes", "no, Barry")
+    assert (call.move.name, call.slots) == ("confirm_change", {"payee": "Mary"})
+
+
+def test_a_correction_that_the_bot_takes_by_itself_is_left_to_it():
+    design = form(listed("payee", is_eager=True), entity("amount"))
+    call = Scripted(design, "Harry", "fiction", "no Mary | no Harry | no Barry")
+    assert (call.move.name, call.slots) == ("none", {"payee": "Mary"})

@@ -1,0 +1,127 @@
+"""How sayagain's own question ends. Only a yes commits it, and no refusal is lost."""
+
+import pytest
+
+from tests.dialogue.script import Scripted, entity, form, listed, text
+
+SURNAME = form(text("surname"), text("date"))
+
+
+def asked_about_smith(design=SURNAME):
+    call = Scripted(design, "Swift | Smith", "no", "Swift | Smith")
+    assert call.reply == "Did you say Smith?"
+    return call
+
+
+def asked_about_barry(**traits):
+    design = form(listed("payee", is_eager=True), has_form=False, **traits)
+    call = Scripted(design, "Mary | Barry", "no, Mary | no, Barry")
+    assert call.reply == "Did you say Barry?"
+    return call
+
+
+@pytest.mark.parametrize("yes", ["yes", "uh huh", "no problem", "yes, Smith", "Smith", "/affirm"])
+def test_a_yes_gives_the_bot_the_value(yes):
+    assert asked_about_smith().then(yes).reply == "Smith, is that right?"
+
+
+@pytest.mark.parametrize("intent", ["yes", "no", "unclear", "request"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Absolutely not",
+        "okay, stop",
+        "okay no that's wrong",
+        "No, not Smith",
+        "No, I never said Smith",
+        "Smith is wrong",
+        "hats is not right | that is not right",
+        "known | no",
+        "yet | yes",
+        "yes, hang on",
+        "Did you say Smith",
+        "",
+    ],
+)
+def test_nothing_else_does_whatever_the_nlu_makes_of_it(words, intent):
+    design = form(text("surname"), text("date"), misreads={words.partition(" | ")[0]: intent})
+    call = asked_about_smith(design).then(words)
+    assert "surname" not in call.slots
+
+
+def test_the_bots_own_nlu_can_veto_a_yes():
+    design = form(text("surname"), misreads={"right": "no"})
+    assert "surname" not in asked_about_smith(design).then("right").slots
+
+
+@pytest.mark.parametrize("words", ["say that again", "hang on", "Did you say Smith", ""])
+def test_the_question_is_put_again_and_can_still_be_answered(words):
+    call = asked_about_smith().then(words)
+    assert call.reply == "Did you say Smith?"
+    assert call.then("yes").slots["surname"] == "Smith"
+
+
+def test_the_question_is_not_put_for_ever():
+    call = asked_about_smith().then(*["say that again"] * 3)
+    assert call.own_question is None
+    assert call.then("Smith").slots["surname"] == "Smith"
+
+
+@pytest.mark.parametrize("words", ["no, Smyth", "yes but with a Y", "no, S M Y T H"])
+def test_the_offer_can_itself_be_corrected(words):
+    assert asked_about_smith().then(words).reply == "Smyth, is that right?"
+
+
+@pytest.mark.parametrize("words", ["Swift", "no, Swift"])
+def test_a_caller_who_insists_on_the_refused_value_is_asked_about_it(words):
+    call = asked_about_smith().then(words)
+    assert call.reply == "Did you say Swift?"
+    assert call.then("yes").slots["surname"] == "Swift"
+
+
+def test_one_wrong_guess_is_not_followed_by_a_weaker_one():
+    call = Scripted(SURNAME, "Swift | Smith", "no", "Swift | Smith | Smyth", "no")
+    assert call.reply == "Could you spell it?"
+
+
+@pytest.mark.parametrize(
+    "ending", [["no"], ["Absolutely not"], ["", ""], ["get me an agent"], ["okay, stop"] * 2]
+)
+def test_however_it_ends_a_later_okay_cannot_send_the_refused_payment(ending):
+    call = asked_about_barry().then(*ending, "okay")
+    assert call.payments == []
+
+
+def test_a_yes_gives_the_bot_its_no_with_the_right_value():
+    call = asked_about_barry(takes_corrections=True).then("yes")
+    assert (call.reply, call.payments) == ("Shall I send it, Barry?", [])
+    assert call.then("okay").payments == [{"payee": "Barry"}]
+
+
+def test_a_bill_is_paid_once():
+    design = form(listed("payee", is_eager=True), has_form=False, asks_first=False)
+    call = Scripted(design, "Mary", "no, Berry", "yes")
+    assert (call.reply, call.payments) == ("That has been sent.", [{"payee": "Mary"}])
+
+
+def test_a_no_to_a_change_lets_the_turn_answer_the_bot():
+    call = Scripted(form(entity("adults"), entity("children")), "three", "no, two")
+    assert call.move.name == "confirm_change"
+    assert call.then("no").slots == {"adults": "three", "children": "two"}
+
+
+@pytest.mark.parametrize(
+    ("language", "no", "yes", "not_yes", "again"),
+    [
+        ("de", "nein", "mhm", "auf keinen Fall", "wie bitte"),
+        ("es", "no", "ajá", "en absoluto", "repita por favor"),
+        ("fr", "non", "pas de problème", "absolument pas", "vous pouvez répéter"),
+        ("pl", "nie", "zgadza się", "absolutnie nie", "proszę powtórzyć"),
+    ],
+)
+def test_in_other_languages(language, no, yes, not_yes, again):
+    design = form(text("surname"), language=language)
+    start = "Geier | Meier", no, "Geier | Meier", again
+    assert Scripted(design, *start).reply == "Did you say Meier?"
+    assert Scripted(design, *start, yes).slots == {"surname": "Meier"}
+    assert Scripted(design, *start, not_yes).slots == {}
