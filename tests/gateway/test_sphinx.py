@@ -3,9 +3,11 @@ import pytest
 
 from sayagain.gateway.recogniser import RATE
 from sayagain.gateway.sphinx import Sphinx
-from sayagain.repair.grammar import Grammar
+from sayagain.move import Move
+from sayagain.repair.grammar import Grammar, choose, symbols_for
 from sayagain.speech.audio import read_audio
 from tests.channels.live import clip
+from tests.speech.builders import CLIPS
 
 PLACES = {"Austin": 1.0, "Boston": 1.0, "Market Square": 1.0}
 
@@ -32,6 +34,27 @@ def test_a_weight_settles_a_close_call_but_not_a_clear_one(sphinx):
 
 def test_an_open_grammar_hears_words_that_are_not_listed(sphinx):
     assert "market" in heard(sphinx, "origin", Grammar({"Austin": 1}, open=True))[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "tack", "run"),
+    [("letters", "spell", "r s o q"), ("digits", "digits", "four nine two")],
+)
+def test_it_listens_for_the_symbols_that_were_asked_for(sphinx, name, tack, run):
+    samples = read_audio(CLIPS / f"{name}.ogg", RATE)
+    symbols = symbols_for(Move("reask", tack=tack), "en")
+    unasked, asked = (
+        sphinx.recognise(samples, choose("new", None, "code", {}, symbols=each))[0].text
+        for each in ((), symbols)
+    )
+    assert run in asked and run not in unasked
+    assert set(asked.split()) <= set(symbols)
+
+
+def test_no_grammar_keeps_what_a_caller_dictated():
+    sphinx = Sphinx()
+    assert "market" in heard(sphinx, "origin", Grammar({"Austin": 1}, open=True))[0]
+    assert "Austin" in str(sphinx._searches) and "market" not in str(sphinx._searches)
 
 
 def test_one_turn_leaves_no_trace_in_the_next(sphinx):

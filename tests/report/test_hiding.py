@@ -13,6 +13,7 @@ import pytest
 import soundfile
 
 from sayagain.gateway.app import PAGE
+from sayagain.speech.sound import Sound
 from sayagain.text import caches
 from tests.logs.samples import broker_lines, write_lines
 
@@ -343,3 +344,13 @@ def test_no_cache_keeps_a_secret(sayagain, tmp_path, monkeypatch, outputs):
         each for cache in gc.get_objects() if type(cache) is lru for each in gc.get_referents(cache)
     ]
     assert not [each for each in held if isinstance(each, str | tuple) and word in str(each)]
+
+
+def test_no_cache_keeps_the_sound_of_a_secret(sayagain, tmp_path):
+    frames = np.random.default_rng(4821).dirichlet([0.1] * 40, 100)
+    packed = Sound.from_posteriors(frames).pack()
+    turns = [{"bot": {"asks": "pin"}, "text": "4821", "posteriors": packed}]
+    log = write_lines(tmp_path / "log", [{"id": "c", "turns": turns}])
+    assert sayagain("replay", log).code == 0
+    gc.collect()
+    assert packed not in [each.pack() for each in gc.get_objects() if type(each) is Sound]

@@ -20,7 +20,7 @@ CARRIER_WEIGHT = 0.001
 # The weight of going on to a second phrase, as in "no, seven p m".
 SEQUEL_WEIGHT = 0.0005
 # The same for going on to another letter or digit, where the bot asked for those.
-SYMBOL_WEIGHT = 0.3
+SYMBOL_WEIGHT = 0.02
 # A pause must cost less than a carrier word, or noise is heard as one.
 SILENCE_WEIGHT = 0.5
 # In an open grammar, the weight of each word that the general language model heard.
@@ -60,13 +60,17 @@ class Sphinx:
         listed = self._best(grammar.weights, grammar.symbols, pcm)
         if not grammar.open:
             return listed
+        if grammar.symbols:
+            # Free words would win over the letters that were asked for, so they come second.
+            free = _decode(self._dictation, pcm, rivals=False).keys() - {h.text for h in listed}
+            return [*listed, *map(Hypothesis, free)]
         known = {phrase.lower() for phrase in grammar.weights}
         dictated = {
             text: DICTATED_WEIGHT ** min(len(text.split()), 100)
             for text in _decode(self._dictation, pcm)
             if text not in known
         }
-        found = self._best(grammar.weights | dictated, grammar.symbols, pcm)
+        found = self._best(grammar.weights | dictated, (), pcm)
         self._forget(dictated)
         # Free words fit any sound better than a phrase does, so the best phrase stays as a rival.
         if listed and all(entry.text != listed[0].text for entry in found):
@@ -88,7 +92,8 @@ class Sphinx:
         self, weights: dict[str, float], symbols: Symbols, pcm: bytes, wide: bool
     ) -> list[Hypothesis]:
         spellings = self._activate(weights, symbols, wide)
-        rivals = not wide and len(weights) <= _MOST_PHRASES_WITH_RIVALS
+        # A run of symbols has so many paths that their lattice takes ten seconds.
+        rivals = not (wide or symbols) and len(weights) <= _MOST_PHRASES_WITH_RIVALS
         # The lattice also holds paths that stop short of a phrase's end.
         is_whole = self._decoder.get_fsg().accept
         return [
@@ -141,7 +146,8 @@ class Sphinx:
             add(symbol, _START, _SPELLING, weights[symbol] / most)
             add(symbol, _SPELLING, _SPELLING, SYMBOL_WEIGHT)
             add(symbol, _SPELLING, _END, SYMBOL_WEIGHT)
-        for carrier in CARRIERS:
+        # "To" and "at" would be heard for "two" and "eight".
+        for carrier in () if symbols else CARRIERS:
             for state in _START, _END:
                 add(carrier, state, state, CARRIER_WEIGHT)
         return arcs

@@ -8,7 +8,7 @@ import struct
 import zlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -72,7 +72,7 @@ class Sound:
                 f"a stored sound is text of at most {MAX_PACKED_CHARACTERS:,} characters"
             )
         try:
-            return _unpacked(packed)
+            return Sound(base64.b64decode(packed, validate=True))
         except InputError:
             raise
         except (ValueError, struct.error) as error:
@@ -158,12 +158,6 @@ class Sound:
     @cached_property
     def _rows(self) -> NDArray[np.uint16]:
         return np.frombuffer(self.data, "<u2", offset=self._rows_start).reshape(-1, self._header[1])
-
-
-# A live call's last turns are read from its tracker again on every turn.
-@lru_cache(maxsize=1024)
-def _unpacked(packed: str) -> Sound:
-    return Sound(base64.b64decode(packed, validate=True))
 
 
 def _entries(posteriors: Floats, width: int, stride: int) -> NDArray[np.uint16]:

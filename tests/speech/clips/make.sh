@@ -1,5 +1,5 @@
 #!/bin/sh
-# Remakes the test clips. They are Italian, which the phone net is not trained on. Needs espeak-ng and sox.
+# Remakes the test clips. Most are Italian, which the phone net is not trained on. Needs espeak-ng and sox.
 say() {
     name=$1 text=$2
     shift 2
@@ -10,3 +10,10 @@ say word "Civitavecchia"
 say word-slow "Civitavecchia" -s 95
 say word-raised "Civitavecchia" -p 99 -a 160 -s 140
 say other "Montepulciano"
+
+# These are for the gateway's recogniser, which knows English only.
+english() {
+    espeak-ng -v en-us -s 130 --stdout "$2" | sox -t wav - -r 16000 -C 2 "$(dirname "$0")/$1.ogg" gain -3
+}
+english letters "M, R, S, O, Q"
+english digits "four, nine, two, seven"
