@@ -56,6 +56,11 @@ async def test_a_list_of_one_is_replaced(pizza):
     assert (await Call(pizza).say(*TO_TOPPINGS, "ham", "no lamb")).slots["toppings"] == ["lamb"]
 
 
+async def test_an_offer_that_no_turn_held_arrives_from_the_bots_extractor(pizza):
+    reply = await Call(pizza).say(ORDER, "hang on let me check", "min | thin", "yes")
+    assert reply.slots["crust"] == "thin"
+
+
 async def test_a_yes_that_an_extractor_tags_is_still_a_yes(pizza):
     reply = await Call(pizza).say(ORDER, "thick", "no thick | no thin", "yep")
     assert [entity["value"] for entity in reply.parse_data["entities"]] == ["yep"]

@@ -20,7 +20,7 @@ from tests.bot.calls import BOTS, Call
 
 PAGE = (EXAMPLE / "docs" / "bot.md").read_text("utf-8")
 # Unpacked, so that a new example fails here until it has a test.
-CONFIG, INIT, MESSAGE, *BENCHMARKS = re.findall(r"^```\w*\n(.*?)^```", PAGE, re.S | re.M)
+CONFIG, INIT, MESSAGE, SLOTS, *BENCHMARKS = re.findall(r"^```\w*\n(.*?)^```", PAGE, re.S | re.M)
 yaml = YAML(typ="safe")
 
 
@@ -53,6 +53,13 @@ async def test_the_message_is_read_and_its_verdict_has_the_keys_listed(bus):
     keys = [key.strip("`") for key, _ in table("Handling repeats yourself", "Key")]
     assert len(keys) == 3 and all(reply.verdict[key] for key in keys)
     assert list(reply.verdict["offer"]) == ["value", "words", "probability"]
+
+
+def test_the_slots_are_described_as_shown():
+    (entry,) = yaml.load(SLOTS)["pipeline"]
+    options = msgspec.convert({"slots": entry["slots"]}, DetectorOptions)
+    code, surname, payee = options.detector().fields
+    assert code.pattern and surname.is_closed and payee.values_from == "my_payees"
 
 
 @pytest.mark.parametrize(

@@ -25,13 +25,14 @@ from sayagain.rasa.alternatives import OWN_WEIGHT, RIVAL_WEIGHT
 from sayagain.rasa.audio import listen_before_logging, take_sounds
 from sayagain.rasa.history import is_left_alone
 from sayagain.rasa.knowledge import Knowledge, load_knowledge
-from sayagain.rasa.mappings import Entity, entities_for
+from sayagain.rasa.mappings import Entity, entities_for, offer_in
 from sayagain.rasa.output import full_output, output_of
 from sayagain.rasa.parsing import Rival
 from sayagain.rasa.settings import DETECTOR, DetectorOptions, read_options
 from sayagain.rasa.vocabulary import Vocabulary
 from sayagain.speech.fields import sound_from
 from sayagain.speech.frontend import FrontEnd
+from sayagain.text.caches import forget_words
 from sayagain.tracker import record
 from sayagain.tracker.conventions import PROBABILITY_SLOT, REPETITION_INTENT, VERDICT_KEY, ZONE_SLOT
 from sayagain.tracker.reader import CallReader, NluResult
@@ -177,6 +178,9 @@ class RepetitionDetector(GraphComponent):
         turn = reader.turn_of(stored, nlu.text, message.get("message_id"))
         result = self.detector.follow(tracker.sender_id, turn, reader.turns, reader.next_index)
         stored.turn = result.verdict.turn
+        if stored.private:
+            # Its words may have passed through a cache before they were known to be secret.
+            forget_words()
         if result.move != NO_MOVE:
             stored.move = result.move
             stored.entities = self._extracted(result.move, [nlu, *(each for each, _ in rivals)])
@@ -221,9 +225,11 @@ class RepetitionDetector(GraphComponent):
             return None
         wiring, slot = self.knowledge.fields[move.slot].wiring, self.knowledge.slots[move.slot]
         own = next((each for each in parsed if each.text == move.offer.words), None)
-        return (
-            entities_for(slot, own.entities) if own and wiring and wiring.needs_extractor else None
-        )
+        if own is None or wiring is None:
+            return None
+        found = offer_in(own, slot)
+        agrees = found is not None and found.value == move.offer.value
+        return entities_for(slot, own.entities) if agrees or wiring.needs_extractor else None
 
     def _rank(
         self, message: Message, result: Result, stuck: bool, tracker: DialogueStateTracker

@@ -28,6 +28,8 @@ from sayagain.rasa.stories import ANYWHERE, Stories
 from sayagain.rasa.vocabulary import Vocabulary
 from sayagain.tracker.blueprint import Blueprint, templates_of
 
+_EXTRACTORS = ("RegexEntityExtractor", "CRFEntityExtractor", "DIETClassifier")
+
 
 class Knowledge:
     """One trained model's options and data, which the detector, policy and `Alternatives` share."""
@@ -51,6 +53,8 @@ class Knowledge:
             duckling_dimensions(duckling.config if duckling else None),
             can_reparse=find_node(context, ALTERNATIVES) is not None,
         )
+        # The name to put on an entity that no extractor has seen.
+        self.extractor = next((name for name in _EXTRACTORS if find_node(context, name)), DETECTOR)
         self.parser = Parser(domain, self.fields, vocabulary, self.conventions, self.stories)
         turns = turns_remembered(options.window, options.max_attempts)
         self.history = History(self.conventions, self.fields, self._blueprint(), turns)

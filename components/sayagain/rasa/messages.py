@@ -22,7 +22,6 @@ from sayagain.rasa.mappings import (
     word_mappings,
 )
 from sayagain.rasa.parsing import UNCLEAR_INTENTS
-from sayagain.rasa.settings import DETECTOR
 from sayagain.tracker import record
 from sayagain.tracker.conventions import VERDICT_KEY
 from sayagain.tracker.reader import NluResult, TrackedTurn
@@ -51,7 +50,7 @@ def corrected(
     mapping = next(each for each in word_mappings(slot) if applies(each, form, slot.name))
     entities = []
     if mapping["type"] == "from_entity":
-        entities = _same_breath(slot, logged) + _entities(offer, slot, mapping, logged)
+        entities = _same_breath(slot, logged) + _entities(offer, slot, mapping, logged, knowledge)
     nlu = NluResult(offer.words, _intent(slot, mapping, logged, form, knowledge), entities)
     metadata = now.event.get("metadata") or {}
     # The recognition result is of other words than these.
@@ -81,14 +80,15 @@ def _intent(
 
 
 def _entities(
-    offer: Offer, slot: Slot, mapping: SlotRule, logged: list[TrackedTurn]
+    offer: Offer, slot: Slot, mapping: SlotRule, logged: list[TrackedTurn], knowledge: Knowledge
 ) -> list[Entity]:
     """The offer as entities, with the fields that validators read from an extractor's."""
     stored = record.load(logged[-1].event["parse_data"], StoredTurn)
     if stored and stored.entities is not None:
         return stored.entities
     found = [entity for past in logged for entity in entities_for(slot, past.nlu.entities)]
-    made = {"extractor": found[-1].get("extractor") if found else DETECTOR, "text": offer.words}
+    extractor = found[-1].get("extractor") if found else knowledge.extractor
+    made = {"extractor": extractor, "text": offer.words}
     several = isinstance(slot, ListSlot) and isinstance(offer.value, list)
     return [
         next((entity for entity in reversed(found) if entity["value"] == value), made)

@@ -19,7 +19,8 @@ def full_output(result: Result, nlu: NluResult, is_stuck: bool, room: int) -> di
     """Explanations, then values, are dropped until it fits in `room` bytes."""
     output = output_of(result.verdict, nlu)
     output["stuck"] = is_stuck
-    if offer := result.move.offer:
+    move = result.move
+    if offer := move.offer or (move.then and move.then.offer):
         value = msgspec.to_builtins(offer.value)
         output["offer"] = {"value": value, "words": offer.words, "probability": offer.probability}
     best = {slot: candidates[:1] for slot, candidates in output["values"].items()}

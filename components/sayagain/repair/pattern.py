@@ -1,29 +1,19 @@
 """An owner's regular expression as an automaton over the symbols that a caller says."""
 
-import re
-import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
-import interegular
 import numpy as np
 
 from sayagain.errors import InputError
+from sayagain.repair.regex_graph import END, RegexGraph
 from sayagain.repair.symbols import DIGITS, LETTERS
 
 MAX_PATTERN_CHARACTERS = 300
 MAX_STATES = 1000
-# Building an automaton can take time exponential in the pattern's length. Most take 30 ms.
-_MOST_SECONDS = 1.0
-_LONG_REPEAT = re.compile(r"\{(\d*,)?\d{3}")
+# An automaton can be exponentially larger than its pattern, so building one has a budget.
+_MAX_STEPS = 300_000
 _UNSPOKEN = " -/._#"
-_ANCHORS = re.compile(r"\\b|^\^|(?<!\\)\$$")
-
-
-class _OutOfTimeError(Exception):
-    """Not an InputError, which is a ValueError: the automaton's builder swallows those."""
 
 
 class Pattern:
@@ -37,11 +27,9 @@ class Pattern:
         self._unspoken = [sign for sign in _UNSPOKEN if sign not in alphabet]
         if len(expression) > MAX_PATTERN_CHARACTERS:
             raise InputError(f"the pattern is longer than {MAX_PATTERN_CHARACTERS} characters")
-        if _LONG_REPEAT.search(expression):
-            raise InputError("the pattern is too large")
-        # In a thread of its own, so that the watch on its time displaces nobody's profiler.
-        with ThreadPoolExecutor(1, initializer=_limit_time) as builder:
-            builder.submit(self._build, expression).result()
+        self._graph = RegexGraph(expression, alphabet + alphabet.upper() + _UNSPOKEN)
+        self._start = self._with_separators(dict.fromkeys(self._graph.first, ""))
+        self._determinise()
         if not self.accepting.any():
             raise InputError("the pattern matches nothing made of letters and digits")
 
@@ -64,82 +52,58 @@ class Pattern:
 
     def formatted(self, symbols: str) -> str:
         """Accepted symbols with the case and the fewest separators that the pattern asks for."""
-        texts = self._with_separators({self._machine.initial: ""})
+        texts = self._start
         for symbol in symbols:
-            texts = self._with_separators(self._after(texts, symbol))
-        return min((texts[state] for state in texts if state in self._machine.finals), key=len)
-
-    def _build(self, expression: str) -> None:
-        try:
-            self._machine = _compiled(expression)
-            self._determinise()
-        except _OutOfTimeError:
-            raise InputError("the pattern is too large") from None
-        finally:
-            sys.setprofile(None)
+            texts = self._after(texts, symbol)
+        return texts[END]
 
     def _determinise(self) -> None:
-        first = frozenset(self._with_separators({self._machine.initial: ""}))
-        numbers, states = {first: 0}, [first]
+        states, steps = [frozenset(self._start)], 0
+        numbers = {states[0]: 0}
         self._rows: list[list[int]] = []
         for state in states:
+            steps += len(self.alphabet) * sum(len(self._graph.after[node]) for node in state)
+            if steps > _MAX_STEPS or len(states) > MAX_STATES:
+                raise InputError("the pattern is too large")
             row = []
             for symbol in self.alphabet:
-                after = self._after(dict.fromkeys(state, ""), symbol)
-                reached = frozenset(self._with_separators(after))
+                reached = frozenset(self._after(dict.fromkeys(state, ""), symbol))
                 if reached and reached not in numbers:
                     numbers[reached] = len(states)
                     states.append(reached)
                 row.append(numbers.get(reached, -1))
             self._rows.append(row)
-            if len(states) > MAX_STATES:
-                raise InputError("the pattern is too large")
         self.following = np.array(self._rows, np.int32)
         self._log_choices = np.log(np.maximum(1, (self.following >= 0).sum(axis=1))).tolist()
-        self.accepting = np.array([not state.isdisjoint(self._machine.finals) for state in states])
+        self.accepting = np.array([END in state for state in states])
 
     def _after(self, texts: dict[int, str], symbol: str) -> dict[int, str]:
+        """`texts` has, for each node of the graph that is reached, the shortest way there."""
         reached: dict[int, str] = {}
-        for state, text in texts.items():
-            for written in symbol.upper(), symbol:
-                if (following := self._step(state, written)) is not None:
-                    reached.setdefault(following, text + written)
-        return reached
+        for node, text in texts.items():
+            self._take(node, text, (symbol.upper(), symbol), reached)
+        return self._with_separators(reached)
 
     def _with_separators(self, texts: dict[int, str]) -> dict[int, str]:
-        states = list(texts)
-        for state in states:
-            for sign in self._unspoken:
-                if (following := self._step(state, sign)) not in (None, *texts):
-                    texts[following] = texts[state] + sign
-                    states.append(following)
+        nodes = list(texts)
+        for node in nodes:
+            nodes += self._take(node, texts[node], self._unspoken, texts)
         return texts
 
-    def _step(self, state: int, character: str) -> Any:
-        return self._machine.map.get(state, {}).get(self._machine.alphabet[character])
+    def _take(
+        self, node: int, text: str, choices: Iterable[str], reached: dict[int, str]
+    ) -> list[int]:
+        """Goes on with the first choice that the node takes. Returns the nodes that gain by it."""
+        taken = self._graph.characters[node] or ""
+        if (written := next((each for each in choices if each in taken), None)) is None:
+            return []
+        text += written
+        after = self._graph.after[node]
+        gaining = [each for each in after if each not in reached or len(reached[each]) > len(text)]
+        reached.update(dict.fromkeys(gaining, text))
+        return gaining
 
 
 @lru_cache(maxsize=256)
 def compile_pattern(expression: str, alphabet: str = LETTERS + DIGITS) -> Pattern:
     return Pattern(expression, alphabet)
-
-
-def _compiled(expression: str) -> Any:
-    try:
-        re.compile(expression)
-        return interegular.parse_pattern(_ANCHORS.sub("", expression)).to_fsm()
-    except (re.error, OverflowError, RecursionError, interegular.InvalidSyntax) as error:
-        raise InputError(f"the pattern is not a valid regular expression: {error}") from None
-    except interegular.Unsupported as error:
-        raise InputError(f"the pattern cannot be made into an automaton: {error}") from None
-
-
-def _limit_time() -> None:
-    """Stops this thread's work once it has had its share of the processor."""
-    deadline = time.thread_time() + _MOST_SECONDS
-
-    def check(*_: object) -> None:
-        if time.thread_time() > deadline:
-            raise _OutOfTimeError
-
-    sys.setprofile(check)
