@@ -205,7 +205,15 @@ def test_a_caller_in_another_language_speaks_no_english():
 
 @pytest.mark.parametrize(
     ("first", "second", "same"),
-    [("Seven P.M.", "7 pm", True), ("1.5", "15", False), (15.0, "fifteen", True), ("", " ", False)],
+    [
+        ("Seven P.M.", "7 pm", True),
+        ("1.5", "15", False),
+        (15.0, "fifteen", True),
+        ("", " ", False),
+        ("amy.marks@example.org", "A M Y dot marks at example dot org", True),
+        ("amydotmarks@example.org", "amy dot marks at example dot org", False),
+        ("amy.marks@example.org", "amymarks@example.org", False),
+    ],
 )
 def test_values_are_compared_as_a_caller_would(first, second, same):
     assert same_value(first, second, "en") is same

@@ -14,6 +14,8 @@ _DECIMAL = re.compile(r"(?<=\d)[.,](\d\d?)(?!\d)")
 _CODE_WORD = re.compile(r"\b([^\W\d_]) (?:\w+ ){1,2}?(?i:\1)[^\W\d_][\w-]+")
 _SPELLED_TOO = re.compile(r"\w+, ((?:[^\W\d_] )+[^\W\d_])\b")
 _SAME_FRAME = 0.5
+_SIGNS = {"dot": ".", "at": "@"}
+_ADDRESS = re.compile(r"[^@]+@[^@]+\.\w+")
 
 
 def plain_text(value: Any) -> str:
@@ -31,6 +33,8 @@ def same_value(first: Any, second: Any, language: str) -> bool:
     if first is None or second is None or isinstance(first, bool) or isinstance(second, bool):
         return first is second
     texts = plain_text(first), plain_text(second)
+    if any(addresses := [_address(text) for text in texts]):
+        return addresses[0] == addresses[1]
     symbols = {symbols_of(text, language) for text in texts}
     decimals = {tuple(_DECIMAL.findall(text)) for text in texts}
     return first == second or (len(symbols) == len(decimals) == 1 and symbols != {""})
@@ -55,6 +59,12 @@ def fills_differently(text: str, usual: str) -> bool:
     """Whether the text is the usual one with other values in it, in whatever format."""
     words, usual_words = tokens(text), tokens(usual)
     return words != usual_words and SequenceMatcher(None, words, usual_words).ratio() >= _SAME_FRAME
+
+
+def _address(text: str) -> str | None:
+    """The e-mail address that the text is, said or written. Its signs count, as no others do."""
+    written = "".join(_SIGNS.get(word, word) for word in text.casefold().split())
+    return written if _ADDRESS.fullmatch(written) else None
 
 
 def _has_run(words: list[str], forms: set[str]) -> bool:
