@@ -78,7 +78,7 @@ def throughput(corpora: Path, scratch: Path) -> None:
     for name, write in LOGS.items():
         write(log, corpus_calls(corpora, CORPUS_TURNS))
         for options in (), values:
-            cost = min(run_command(log, "--jsonl", "-j1", *options).cpu_seconds for _ in range(2))
+            cost = run_command(log, "--jsonl", "-j1", *options).cpu_seconds
             print(
                 f"{name}{' with --values' if options else ''}, one core: "
                 f"{CORPUS_TURNS / (cost - start_up):,.0f} turns/s after start-up, "

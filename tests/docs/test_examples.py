@@ -97,8 +97,6 @@ def run(capfd):
         if not re.search("[|>]|^curl", line):
             code, output = sayagain(capfd, *shlex.split(line)[1:], *more)
         else:
-            if "curl" in line and not shutil.which("curl"):
-                pytest.skip("curl is not on PATH")
             path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
             done = subprocess.run(
                 line, shell=True, env=os.environ | {"PATH": path, "no_proxy": "*"}

@@ -16,6 +16,7 @@ CALLS = {
     "ann": ["I need a bus", "Austin", "Dallas", "11 pm|7 pm", "no", "11 pm|7 pm", "yes", "yes"],
     "bob": ["next bus", "Boston|Austin", "no Austin", "Houston", "/affirm", "flarn", "flarn"],
 }
+OFFERING = ("confirm", "replace")
 SECRET = quote(servers.PASSWORD, safe="")
 
 
@@ -50,6 +51,12 @@ def live_verdicts(bot, store):
     ]
 
 
+def with_offer_alone(verdict):
+    """Of all its values, the one that the advice is about."""
+    offered = verdict["values"][verdict["slot"]][0] if verdict["advice"] in OFFERING else None
+    return {**verdict, "values": offered and offered["canonical"]}
+
+
 def store_of(bot, endpoints, broker=None):
     from rasa.core.tracker_store import TrackerStore
     from rasa.utils.endpoints import read_endpoint_config
@@ -75,8 +82,8 @@ def check(bot, sayagain, tmp_path):
     def check_source(source, live):
         assert replay(source) == live
         # Only a live bot can pass candidate values through its synonyms and its NLU.
-        afresh = [{**verdict, "values": None} for verdict in replay(source, "--values", values)]
-        assert afresh == [{**verdict, "values": None} for verdict in live]
+        afresh = replay(source, "--values", values)
+        assert list(map(with_offer_alone, afresh)) == list(map(with_offer_alone, live))
 
     return check_source
 

@@ -68,7 +68,7 @@ def replay(
         list[str] | None, Option(metavar="SLOT", help="Keep this slot's answers out of all output.")
     ] = None,
     open_slot: Annotated[
-        list[str] | None, Option(metavar="SLOT", help="Show a slot that is named like a secret.")
+        list[str] | None, Option(metavar="SLOT", help="Show a slot that looks secret or private.")
     ] = None,
     jobs: Annotated[
         int | None, Option("--jobs", "-j", min=1, help="Processes. Default: all cores if it pays.")
