@@ -99,9 +99,9 @@ def _gives_a_value(state: CallState, belief: Belief, now: Exchange, corrects: st
         return now.occasion != "offer" and sounds_listed(state, belief)
     if not now.reply.words:
         # The best hypothesis may have lost the value of "no, in May" that the next one has.
-        has_one = edits(state, belief, now, corrects) or is_of_the_kind(state, belief, now)
+        has_one = edits(belief, now, corrects) or is_of_the_kind(belief, now)
         is_complete = now.reply.is_only_cues and not now.reply.leads
         return now.reply.refuses and has_one and not is_complete
     if not (edit.new or named_for(belief, now)):
-        return edits(state, belief, now, corrects)
+        return edits(belief, now, corrects)
     return fit(state, replace(belief, held=corrects, held_words=None), now) >= LEAST_LIKENESS

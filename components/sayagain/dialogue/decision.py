@@ -140,7 +140,8 @@ class Decision:
         if kind.takes_any_words:
             is_shorter = len(words.split()) < len(best.words.split())
             return is_shorter and kind.is_mentioned(words, best.words)
-        return self.joined is not None or (kind.read(words) is None and self._kind_is_certain)
+        is_less = kind.read(words) is None and kind.is_part(words)
+        return self.joined is not None or (is_less and self._kind_is_certain)
 
     @property
     def _kind_is_certain(self) -> bool:

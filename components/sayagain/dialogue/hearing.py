@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from sayagain.detect.observation import Observation
-from sayagain.dialogue.reply import Reply, reply_in
+from sayagain.dialogue.reply import Reply, edit_in, reply_in
 from sayagain.dialogue.state import CallState, Exchange
 from sayagain.dialogue.thresholds import ALIKE, CLEAR_WORDS, FIT_EDIT, FIT_KIND, FIT_NAMED, LIKELY
 from sayagain.repair.belief import Attempt, Belief, Refusal
@@ -19,15 +19,12 @@ def attempt_at(
     belief: Belief, now: Exchange, turns: tuple[Observation, ...], corrects: str | None = None
 ) -> Attempt:
     """`corrects` is the value whose read-back the turn answers."""
-    base = corrects or belief.last_refused
-    if base and _is_talk(belief, base):
-        base = reply_in(base, belief.language).edit.new or None
     return Attempt(
         index=now.index,
         turns=turns,
         heard=heard_for(belief, now),
         taken=now.fills.get(belief.field.name),
-        base=base,
+        base=_base(belief, corrects),
         direct=corrects is not None,
     )
 
@@ -96,13 +93,15 @@ def is_an_echo(now: Exchange) -> bool:
     return bool(said) and not any(mentions(v, said, language) for v in prompt.values.values())
 
 
-def edits(state: CallState, belief: Belief, now: Exchange, value: str | None) -> bool:
+def edits(belief: Belief, now: Exchange, value: str | None) -> bool:
     """Whether the turn says how to mend the value: "with a K", "the last digit is nine"."""
-    return is_edit(belief.kind, _evidence(state, belief, now, value))
+    if now.reply.edit.is_plain and not now.says_no:
+        return False
+    return is_edit(belief.kind, _evidence(belief, now, value))
 
 
-def is_of_the_kind(state: CallState, belief: Belief, now: Exchange) -> bool:
-    return has_the_form(belief.kind, _evidence(state, belief, now, belief.held))
+def is_of_the_kind(belief: Belief, now: Exchange) -> bool:
+    return has_the_form(belief.kind, _evidence(belief, now, belief.held))
 
 
 def objects_in_other_words(asked: Belief, now: Exchange) -> bool:
@@ -137,9 +136,9 @@ def fit(state: CallState, belief: Belief, now: Exchange) -> float:
         alike = max(alike, now.repeat.link.probability)
     if named:
         return FIT_NAMED + alike
-    if edits(state, belief, now, belief.held):
+    if edits(belief, now, belief.held):
         return FIT_EDIT + alike
-    if is_of_the_kind(state, belief, now):
+    if is_of_the_kind(belief, now):
         if not kind.takes_any_words or is_under_check(state, belief):
             return FIT_KIND + alike
         # Anything at all can be spelled, so the letters have to be like the value.
@@ -175,9 +174,9 @@ def is_alike(belief: Belief, words: str, value: str) -> bool:
         words = spelling_in(belief, words) or words
         if words.casefold() in value.casefold():
             return True
-    if mentions(words, value, belief.language):
+    if mentions(words, value, belief.language) or mentions(value, words, belief.language):
         return True
-    return _likeness_to(value, words, belief.language) >= ALIKE
+    return likeness(words, value, belief.language) >= ALIKE
 
 
 def _likeness_to(value: str, said: str, language: str) -> float:
@@ -202,5 +201,18 @@ def _is_talk(belief: Belief, value: str | None) -> bool:
     return not is_bare and tokens(reply.edit.new) != tokens(value)
 
 
-def _evidence(state: CallState, belief: Belief, now: Exchange, value: str | None) -> Evidence:
-    return state.setup.offers.evidence(belief, attempt_at(belief, now, state.turns, value))
+def _evidence(belief: Belief, now: Exchange, value: str | None) -> Evidence:
+    """Enough to tell what sort of turn it is. Only after a no does the runner-up count."""
+    best, language = now.turn.text, belief.language
+    heard = [now.reply.edit]
+    if now.says_no or now.observed.doubt:
+        heard += [edit_in(each.text, language, best) for each in now.turn.nbest[1:2]]
+    weighed = tuple([(edit, 1.0) for edit in heard if edit.new or edit.said])
+    return Evidence(weighed, _base(belief, value), value is not None)
+
+
+def _base(belief: Belief, corrects: str | None) -> str | None:
+    base = corrects or belief.last_refused
+    if base and _is_talk(belief, base):
+        return reply_in(base, belief.language).edit.new or None
+    return base

@@ -165,11 +165,14 @@ def _rival_if_rejected(decision: Decision) -> Offer | None:
     if decision.joined and not decision.belief.was_offered(decision.joined.words):
         return decision.joined
     may_be_talk = decision.belief.kind.takes_any_words and not decision.belief.field.is_closed
-    if _has_asked_enough(decision) or (may_be_talk and decision.now.repeat.zone == "new"):
+    if _has_asked_enough(decision):
         return None
     for offer in _fresh_offers(decision):
         if offer.words.casefold() != taken.casefold():
-            least = worth_a_turn(decision) if decision.times_heard(offer) else SURE
+            times_heard = decision.times_heard(offer)
+            if may_be_talk and times_heard < 2:
+                return None
+            least = worth_a_turn(decision) if times_heard else SURE
             return offer if offer.probability >= least else None
     return None
 
@@ -183,7 +186,9 @@ def _reading_if_rejected(decision: Decision) -> Offer | None:
     if value is None or letters_and_digits(value) == letters_and_digits(taken):
         return None
     best = decision.best
-    return best if best and best.probability >= SURE and kind.same(best.words, value) else None
+    if best is None or best.words == taken:
+        return None
+    return best if best.probability >= SURE and kind.same(best.words, value) else None
 
 
 def _has_asked_enough(decision: Decision) -> bool:

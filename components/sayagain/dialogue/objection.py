@@ -12,7 +12,13 @@ from sayagain.dialogue.hearing import (
     slots_named,
 )
 from sayagain.dialogue.state import CallState, Exchange, Occasion
-from sayagain.dialogue.thresholds import CLEAR_LEAD, FIT_JUST_HEARD, FIT_KIND, RECENT_TURNS
+from sayagain.dialogue.thresholds import (
+    CLEAR_LEAD,
+    FIT_EDIT,
+    FIT_JUST_HEARD,
+    FIT_KIND,
+    RECENT_TURNS,
+)
 from sayagain.repair.belief import Belief
 from sayagain.repair.splices import LEAST_LIKENESS
 from sayagain.text.words import mentions
@@ -21,15 +27,18 @@ from sayagain.text.words import mentions
 def objection_in(state: CallState, now: Exchange, refuses: bool) -> tuple[str, Occasion] | None:
     """The slot whose value the turn objects to, and how."""
     recent, reply = _lately_read_back(state, now), now.reply
-    if not recent or (now.intent == "request" and not refuses):
+    if not recent or (not refuses and (now.intent == "request" or reply.declines or reply.assents)):
         return None
     if not refuses and (cut_short := _continued(state, recent, now)):
         return cut_short, "return"
+    is_marked = refuses or now.observed.doubt or reply.amends or not reply.edit.is_plain
+    if not (is_marked or now.repeat.zone == "repeat"):
+        # Most turns end here: with no sign of a correction, only the value itself is one.
+        recent = [b for b in recent if named_for(b, now) or is_of_the_kind(b, now)]
+        if not recent or _answers_question(state, recent, now):
+            return None
     answers = _answers_question(state, recent, now)
     if answers:
-        is_marked = refuses or now.observed.doubt or reply.amends or not reply.edit.is_plain
-        if not is_marked and now.repeat.zone != "repeat":
-            return None
         # "No, Austin" to a question asked again is about that, and not a value once let pass.
         recent = [b for b in recent if _is_fresh(state, b, now) and not _is_a_scrap(b, now)]
     if (best := _best_fit(state, recent, now)) is None:
@@ -38,11 +47,9 @@ def objection_in(state: CallState, now: Exchange, refuses: bool) -> tuple[str, O
     belief = state.beliefs[slot]
     if refuses:
         return slot, "refusal" if belief.read_back_at == now.index else "return"
-    if reply.declines or reply.assents:
-        return None
     if _mends_what_is_checked(state, belief, now):
         return slot, "refusal"
-    if reply.edit.unit in ("letter", "digit") and edits(state, belief, now, belief.held):
+    if reply.edit.unit in ("letter", "digit") and edits(belief, now, belief.held):
         return slot, "return"
     goes_back = _points_at(belief, now, how_well) or (
         _was_a_rival(belief, now) if answers else _is_out_of_place(state, belief, now, how_well)
@@ -82,7 +89,7 @@ def _answers_question(state: CallState, recent: list[Belief], now: Exchange) -> 
     kind = asked.kind
     if not asked.field.is_repairable:
         return True
-    if not kind.takes_any_words and (kind.is_part(words) or is_of_the_kind(state, asked, now)):
+    if not kind.takes_any_words and (kind.is_part(words) or is_of_the_kind(asked, now)):
         if objects_in_other_words(asked, now):
             return False
         # "June fifth" holds a number, but only a date accounts for all of it.
@@ -108,10 +115,11 @@ def _best_fit(state: CallState, beliefs: list[Belief], now: Exchange) -> tuple[f
     fits = {each.field.name: fit(state, each, now) for each in beliefs}
     fitting = [each for each in beliefs if fits[each.field.name] >= LEAST_LIKENESS]
     scores = {each.field.name: fits[each.field.name] for each in fitting}
-    for belief in fitting if len(fitting) > 1 else ():
-        # An edit may apply to several values, but it gives a likely result for few.
-        scores[belief.field.name] += chance_of_a_value(state, belief, now)
+    # An edit may apply to several values, but it gives a likely result for few.
+    is_in_doubt = not now.reply.edit.is_plain and sum(f >= FIT_EDIT for f in fits.values()) > 1
+    for belief in fitting:
         scores[belief.field.name] += FIT_JUST_HEARD * (belief.read_back_at == now.index)
+        scores[belief.field.name] += chance_of_a_value(state, belief, now) if is_in_doubt else 0
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     is_a_tie = len(ranked) > 1 and scores[ranked[0]] - scores[ranked[1]] < CLEAR_LEAD
     return (fits[ranked[0]], ranked[0]) if ranked and not is_a_tie else None
@@ -137,7 +145,7 @@ def _mends_what_is_checked(state: CallState, belief: Belief, now: Exchange) -> b
     """To "AK4715, is that right?", "the last digit is nine" is as good as a no."""
     if not is_under_check(state, belief):
         return False
-    if edits(state, belief, now, belief.held):
+    if edits(belief, now, belief.held):
         return True
     # So is "sorry, it's AK4719", unlike the bare value, which may be an echo that was misheard.
     kind, words = belief.kind, now.reply.words

@@ -81,10 +81,11 @@ def _misheard_yes_or_no(turn: Turn, reply: Reply) -> Reply | None:
     # After a no that was heard, the last word of "no, sorry" might as well be "no, Surrey".
     length = max(len(tokens(turn.text)), 3 if reply.refuses else 1)
     for rival in turn.nbest[1:_TELLING]:
-        other = reply_in(rival.text, turn.language)
-        is_yes_or_no = other.is_only_cues and (other.refuses or other.agrees)
-        if is_yes_or_no and len(tokens(rival.text)) >= length:
-            return Reply(refuses=reply.refuses or other.refuses, is_only_cues=True)
+        found = located(rival.text)
+        if len(found) >= length and _opening(rival.text, found, turn.language)[1] == len(found):
+            other = reply_in(rival.text, turn.language)
+            if other.refuses or other.agrees:
+                return Reply(refuses=reply.refuses or other.refuses, is_only_cues=True)
     return None
 
 

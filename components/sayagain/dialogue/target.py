@@ -71,7 +71,7 @@ def _contrasts_an_answer(state: CallState, now: Exchange) -> bool:
         return False
     belief = state.belief(asks, now.turn.language)
     refused = belief.last_refused
-    return refused is not None and (bool(edit.new) or edits(state, belief, now, refused))
+    return refused is not None and (bool(edit.new) or edits(belief, now, refused))
 
 
 def _names_another_slot(state: CallState, now: Exchange) -> bool:

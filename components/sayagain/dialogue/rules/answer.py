@@ -16,6 +16,7 @@ from sayagain.dialogue.moves import (
 from sayagain.dialogue.thresholds import LIKELY, WORTH_ASKING
 from sayagain.move import NO_MOVE, Move
 from sayagain.repair.belief import Belief, Refusal
+from sayagain.text.tokens import tokens
 
 
 def about_answer(decision: Decision) -> Move:
@@ -27,7 +28,8 @@ def about_answer(decision: Decision) -> Move:
         return let_through(decision)
     if attempt.heard is None:
         return _about_no_value(decision)
-    if refusal := belief.refusal_of(attempt.heard):
+    refusal = belief.refusal_of(attempt.heard)
+    if refusal and not _had_stray_words(decision, attempt.heard):
         return _about_refused_value(decision, attempt.heard, refusal)
     if _was_rejected(decision):
         return _about_rejected_value(decision)
@@ -40,6 +42,15 @@ def about_answer(decision: Decision) -> Move:
     if decision.own_value and _bot_would_keep_the_no(decision):
         return put_in(decision, decision.own_value)
     return let_through(decision)
+
+
+def _had_stray_words(decision: Decision, heard: str) -> bool:
+    """A no to "from Dover" as a slot's very text may be a no to the "from" alone."""
+    if decision.wiring is None or decision.wiring.source != "text":
+        return False
+    refused = [set(tokens(each.value)) for each in decision.belief.refusals]
+    said = set(tokens(heard))
+    return said not in refused and any(said < each for each in refused)
 
 
 def _about_no_value(decision: Decision) -> Move:
