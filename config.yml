@@ -25,4 +25,3 @@ pipeline:
 policies:
   - name: RulePolicy
   - name: sayagain.rasa.RepairPolicy
-    on_late_correction: utter_departures

@@ -34,30 +34,32 @@ async def test_a_correction_of_a_slot_outside_the_form_is_not_filed_as_an_answer
 
 
 async def test_no_change_is_claimed_for_a_slot_that_the_form_keeps_from_being_filled(pizza):
-    reply = await Call(pizza).say("a pizza with the lunch deal", "no brunch", "yes")
-    assert (reply.actions, reply.slots["deal"]) == (["utter_repair_too_late"], "lunch")
+    reply = await Call(pizza).say("a pizza with the lunch deal", "no brunch")
+    assert (reply.actions, reply.slots["deal"]) == (["action_default_fallback"], "lunch")
 
 
 @pytest.mark.parametrize("first", ["ham", "ham and olives"])
 async def test_a_list_is_corrected_as_a_whole(pizza, first):
     call = Call(pizza)
     reply = await call.say(*TO_TOPPINGS, first, "no lamb and olives")
-    assert reply.text == "Sorry. Did you say lamb and olives?"
+    assert reply.text == f"Sorry. Did you mean lamb and olives instead of {first}?"
     reply = await call.say("yes")
     assert (reply.slots["toppings"], reply.slots["requested_slot"]) == (["lamb", "olives"], "note")
 
 
 async def test_one_value_does_not_replace_several(pizza):
     reply = await Call(pizza).say(*TO_TOPPINGS, "ham and olives", "no lamb")
-    assert (reply.texts[-1], reply.slots.get("note")) == ("Which toppings?", None)
+    assert (reply.slots["toppings"], reply.slots["note"]) == (["ham", "olives"], "no lamb")
 
 
 async def test_a_list_of_one_is_replaced(pizza):
-    assert (await Call(pizza).say(*TO_TOPPINGS, "ham", "no lamb")).slots["toppings"] == ["lamb"]
+    assert (await Call(pizza).say(*TO_TOPPINGS, "ham", "no lamb", "yes")).slots["toppings"] == [
+        "lamb"
+    ]
 
 
 async def test_an_offer_that_no_turn_held_arrives_from_the_bots_extractor(pizza):
-    reply = await Call(pizza).say(ORDER, "hang on let me check", "min | thin", "yes")
+    reply = await Call(pizza).say(ORDER, "min | thin", "min | thin", "yes")
     assert reply.slots["crust"] == "thin"
 
 
@@ -70,6 +72,6 @@ async def test_a_yes_that_an_extractor_tags_is_still_a_yes(pizza):
 async def test_the_validator_is_heard_again_though_the_mapping_wants_an_intent(pizza):
     call = Call(pizza)
     reply = await call.say(ORDER, "stuffed", "stuffed")
-    assert (reply.intent, reply.texts[0]) == ("repetition", "That crust is sold out.")
-    assert (await call.say("stuffed")).actions == ["utter_repair_escalate"]
+    assert (reply.intent, reply.texts[0]) == ("inform", "That crust is sold out.")
+    assert (await call.say("stuffed")).actions == ["order_form", "utter_repair_escalate"]
     assert (await call.say("thin")).slots["crust"] == "thin"

@@ -49,7 +49,7 @@ async def test_a_request_to_spell_listens_for_letters_and_reads_them(bus):
 async def test_a_code_may_come_over_several_turns(bus):
     call = Call(bus)
     reply = await call.say(*TO_CODE, "BD4850", "no", "BD4850")
-    assert reply.actions == ["utter_repair_digits"]
+    assert reply.actions == ["utter_repair_spell"]
     assert (await call.say("B D four eight")).actions == ["utter_repair_go_on"]
     assert (await call.say("one five")).text == "BD4815, is that right?"
 

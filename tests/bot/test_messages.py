@@ -87,5 +87,5 @@ async def test_what_the_mappings_will_fill_is_foreseen(bot, lines, request):
         foreseen = reply.parse_data["sayagain"].get("parse", {}).get("fills", {})
         heard = next(n for n, event in enumerate(reply.events) if event["event"] == "user")
         acted = next(n for n, e in enumerate(reply.events) if n > heard and e["event"] == "action")
-        filled = {event["name"] for event in reply.events[heard + 1 : acted]}
+        filled = {e["name"] for e in reply.events[heard:acted] if e["event"] == "slot"}
         assert filled <= set(foreseen) <= filled | set(held), line

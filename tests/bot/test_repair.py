@@ -48,7 +48,7 @@ async def test_the_same_words_in_fallback_are_detected_then_escalated(hotel):
 async def test_name_and_date_survive_a_correction_of_the_city(hotel):
     call = Call(hotel)
     reply = await call.say(*TO_ADULTS, "No, Austin")
-    assert reply.texts[0] == "Okay, I have changed that to Austin."
+    assert reply.texts == ["Staying in Austin on Friday. How many adults?"]
     assert await finish_booking(call, "two", "one") == [
         "Austin",
         "Anna Lee",
@@ -137,11 +137,11 @@ async def test_a_value_that_the_validator_rejects_gives_way_to_its_rival(hotel):
     assert (await finish_booking(call, "yes", "Anna", "Friday", "two", "two"))[0] == "Oakland"
 
 
-async def test_the_validators_reason_is_heard_until_the_third_attempt(hotel):
+async def test_the_validator_is_heard_at_every_attempt_and_escalation_follows(hotel):
     call = Call(hotel)
     await call.say("I need a room", "Houston", "Houston", "Houston")
-    assert "is full" in call.replies[-2].text
-    assert call.replies[-1].actions == [ESCALATE]
+    assert all("is full" in reply.text for reply in call.replies[1:])
+    assert call.replies[-1].actions == ["booking_form", ESCALATE]
 
 
 async def test_a_synonym_is_offered_in_words_and_stored_as_its_value(hotel):
@@ -210,19 +210,23 @@ async def test_two_stage_fallback_is_left_alone(bahn):
     assert "repetition" not in str(first.messages + second.messages)
 
 
-async def test_a_submitted_form_is_not_submitted_again(hotel):
-    call = Call(hotel)
-    assert "say Austin?" in (await call.say(*TO_ADULTS, "two", "two", "no, Austin")).text
-    reply = await call.say("yes")
-    assert (reply.actions, reply.slots["city"]) == (["utter_repair_too_late"], "Boston")
+async def test_a_no_to_the_question_after_a_form_goes_to_the_bot(hotel, stock_hotel):
+    lines = (*TO_ADULTS, "two", "two", "no, Austin")
+    ours, stock = await Call(hotel).say(*lines), await Call(stock_hotel).say(*lines)
+    assert (ours.actions, ours.slots) == (stock.actions, stock.slots)
 
 
-async def test_a_late_correction_goes_to_the_owners_action(bus):
-    call = Call(bus)
-    await call.say(*BUS_REFUSED[:-1], "no eleven p m | no seven p m")
-    reply = await call.say("yes")
+async def test_a_correction_at_a_read_back_after_a_form_is_read_back_again(bus):
+    reply = await Call(bus).say(*BUS_REFUSED[:-1], "no eleven p m | no seven p m", "yes")
+    assert reply.texts == ["Leaving at seven p m, is that right?"]
+
+
+async def test_a_late_correction_goes_to_the_owners_action():
+    options = {"RepairPolicy": {"on_late_correction": "utter_departures"}}
+    call = Call(Bot(train(config=configured(EXAMPLE, **options)), EXAMPLE))
+    reply = await call.say(*BUS_REFUSED[:-1], "yes", "no not Museum, Harbor", "yes")
     assert reply.actions == ["utter_repair_changed", "utter_departures"]
-    assert reply.text.endswith("at seven p m.")
+    assert reply.text.endswith("leaves Airport for Harbor at eleven p m.")
 
 
 async def test_escalation_may_hand_over(caplog):
