@@ -129,3 +129,10 @@ def test_values(tmp_path):
 @pytest.mark.parametrize(("name", "tag"), [("english", "en"), ("Polish", "pl"), ("pt-BR", "pt-BR")])
 def test_a_language_may_be_named_in_full(tmp_path, name, tag):
     assert only_turn(tmp_path, {"text": "a", "language": name}).language == tag
+
+
+def test_one_source_needs_no_list(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "log").write_text('{"id": "c", "turns": [{"text": "hi"}]}')
+    for source in "log", tmp_path / "log":
+        assert [call.id for call in read_calls(source)] == ["c"]

@@ -50,7 +50,7 @@ _DEFAULT_CONVENTIONS = Conventions()
 
 
 def read_calls(
-    sources: Iterable[str | Path],
+    sources: str | Path | Iterable[str | Path],
     *,
     listen: Listen | None = _DEFAULT_LISTENER,
     on_error: OnError = fail,
@@ -61,7 +61,7 @@ def read_calls(
     With `listen=None`, audio files are not opened. A bad record is passed to `on_error`, which
     raises by default; if it returns, the record is skipped.
     """
-    for raw in find_calls(sources, on_error):
+    for raw in find_calls([sources] if isinstance(sources, str | Path) else sources, on_error):
         yield from decode(raw, listen, on_error, conventions)
 
 
