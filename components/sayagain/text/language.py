@@ -90,7 +90,8 @@ class Cues:
 
 @cache
 def listed_languages() -> tuple[str, ...]:
-    return tuple(sorted({file.name.partition(".")[0] for file in _FOLDER.iterdir()} - {_OTHER}))
+    names = (file.name for file in _FOLDER.iterdir() if file.name.endswith(".toml"))
+    return tuple(sorted({name.removesuffix(".toml") for name in names} - {_OTHER}))
 
 
 @lru_cache(maxsize=64)
