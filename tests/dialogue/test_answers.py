@@ -39,6 +39,11 @@ def test_a_rival_comes_before_the_refused_value():
     assert Scripted(form(text("time")), *lines).reply == "Did you say seven p m?"
 
 
+def test_a_no_to_garbled_words_is_no_refusal_of_the_code_that_they_sound_like():
+    call = Scripted(form(text("booking_code")), "B dean 4 7 M 2", "no", "B D 4 7 M 2")
+    assert call.is_untouched
+
+
 def test_talk_from_an_earlier_attempt_is_not_offered():
     design = form(text("payee", is_validated=True))
     call = Scripted(design, "Harry", "yes dear, in a minute", "Harry", "what are your hours")
@@ -79,6 +84,11 @@ def test_a_listed_value_spelled_after_the_escalation_is_read(spelled):
     assert call.then(spelled, "yes").slots == {"doctor": "Okafor"}
 
 
+def test_a_spelling_is_offered_though_the_same_guess_went_unanswered():
+    call = Scripted(DOCTOR, *["oak a four"] * 3, "O K A F O R")
+    assert "Okafor" in call.reply
+
+
 def test_a_name_is_asked_to_be_spelled():
     assert Scripted(SURNAME, "Nash", "no", "Nash").reply == "Could you spell it?"
 
@@ -101,6 +111,7 @@ def test_the_bot_is_not_left_with_a_spelling_of_the_refused_value():
         ("B", "B429K"),
         ("D for delta", "D429K"),
         ("bravo", "B429K"),
+        ("G for bravo", "B429K"),
         ("not B, D", "D429K"),
         ("B429K", "B429K"),
     ],
@@ -155,9 +166,40 @@ def test_a_number_on_the_keypad_goes_to_the_bot():
     assert call.move.name == "none"
 
 
-def test_digits_are_not_asked_to_be_spelled():
-    call = Scripted(form(text("order_number")), "482157", "no", "482157")
-    assert (call.move.name, call.move.tack) == ("reask", None)
+@pytest.mark.parametrize(
+    ("pieces", "number"),
+    [(["four eight two", "one five", "nine"], "482159"), (["4 8 2", "1 5", "that's it"], "48215")],
+)
+def test_without_a_pattern_the_refused_number_shows_how_many_digits_to_wait_for(pieces, number):
+    call = Scripted(form(text("order_number")), "482157", "no", "482157", *pieces)
+    assert call.reply == f"{number}, is that right?"
+
+
+def test_a_code_may_be_spelled_in_pieces():
+    design = form(text("booking_code", pattern="[A-Z]{2}[0-9]{4}"))
+    call = Scripted(design, "PT4850", "no", "PT4850")
+    assert call.then(*["no"] * bool(call.own_question)).reply == "Could you spell it?"
+    assert call.then("B D four eight", "one five").slots == {"booking_code": "BD4815"}
+
+
+def test_a_caller_who_never_finishes_the_number_is_asked_for_it_anew():
+    assert dictating().then(*"2025").reply == "What is your phone number?"
+
+
+def test_free_text_can_be_spelled():
+    call = Scripted(form(text("city")), "Boston", "no", "Boston", "Austin A U S T I N")
+    assert call.slots == {"city": "Austin"}
+
+
+def test_words_that_the_extractor_passed_over_are_not_offered():
+    call = Scripted(form(entity("amount")), "fourteen", "fourteen")
+    assert not call.own_question
+
+
+def test_a_value_that_was_refused_only_as_a_guess_goes_to_the_bot():
+    call = Scripted(form(listed("payee", "silent")), "berry", "berry")
+    assert call.reply == "Did you say Barry?"
+    assert call.then("no", "Barry").slots == {"payee": "Barry"}
 
 
 def test_pieces_go_to_the_validator_before_they_are_offered_as_a_whole():

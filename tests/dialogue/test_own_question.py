@@ -98,6 +98,19 @@ def test_a_yes_gives_the_bot_its_no_with_the_right_value():
     assert call.then("okay").payments == [{"payee": "Barry"}]
 
 
+@pytest.mark.parametrize("intent", ["answer", "unclear"])
+def test_a_no_that_the_bot_would_miss_still_drops_the_value(intent):
+    design = form(text("order_number"), text("date"), misreads={"no 903111": intent})
+    call = Scripted(design, "903111 | 903115", "no 903111 | no 903115")
+    assert call.reply == "Did you say 903115?"
+    assert call.then("not now, I'm on the phone").reply == "What is the order number?"
+
+
+def test_thanks_do_not_spoil_a_yes():
+    design = form(text("surname"), misreads={"yes thanks": "request"})
+    assert asked_about_smith(design).then("yes thanks").slots == {"surname": "Smith"}
+
+
 def test_a_bill_is_paid_once():
     design = form(listed("payee", is_eager=True), has_form=False, asks_first=False)
     call = Scripted(design, "Mary", "no, Berry", "yes")

@@ -1,7 +1,5 @@
 """How a turn changes the beliefs: by an attempt at a value, a refusal or a yes."""
 
-from itertools import takewhile
-
 from msgspec.structs import replace
 
 from sayagain.dialogue.hearing import (
@@ -21,6 +19,8 @@ from sayagain.repair.splices import LEAST_LIKENESS
 
 
 def with_turn(state: CallState, now: Exchange) -> dict[str, Belief]:
+    if now.pieces is not None:
+        return dict(state.beliefs)
     if now.occasion is None:
         return {**state.beliefs, **_after_yes_or_no(state, now)}
     belief, corrects, asked = state.belief(now.slot, now.turn.language), None, state.own_question
@@ -32,10 +32,6 @@ def with_turn(state: CallState, now: Exchange) -> dict[str, Belief]:
         belief, corrects = _after_objection(belief, now), belief.held
     elif now.slot is None:
         belief = _before_request(state, belief, now)
-    elif now.slot == state.dictated:
-        belief = _after_pieces(state, belief, now)
-        if not now.reply.words:
-            return {**state.beliefs, now.slot: belief}
     if _gives_a_value(state, belief, now, corrects):
         attempt = attempt_at(belief, now, state.turns, corrects)
         belief = replace(belief, attempts=(*belief.attempts, attempt))
@@ -64,17 +60,6 @@ def _after_objection(belief: Belief, now: Exchange) -> Belief:
     if now.occasion == "refusal" or now.reply.edit.old or belief.doubted_at == now.index - 1:
         return refusing_held(belief, now.index)
     return belief
-
-
-def _after_pieces(state: CallState, belief: Belief, now: Exchange) -> Belief:
-    """A no with digits takes back the last piece. Asked anew, the caller starts from the first."""
-    attempts, kind = belief.attempts, belief.kind
-    pieces = sum(1 for _ in takewhile(lambda a: not kind.read(a.heard or ""), reversed(attempts)))
-    if state.made and state.made.tack == "digits":
-        dropped = pieces
-    else:
-        dropped = min(pieces, 1) if now.reply.refuses and now.reply.words else 0
-    return replace(belief, attempts=attempts[: len(attempts) - dropped])
 
 
 def _before_request(state: CallState, belief: Belief, now: Exchange) -> Belief:

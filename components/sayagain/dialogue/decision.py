@@ -2,7 +2,10 @@
 
 from functools import cached_property
 
-from sayagain.dialogue.hearing import is_alike, refusing_held
+from msgspec.structs import replace
+
+from sayagain.dialogue.hearing import is_alike, refusing_held, spelling_in
+from sayagain.dialogue.reply import reply_in
 from sayagain.dialogue.state import CallState, Exchange
 from sayagain.dialogue.thresholds import CLEAR_WORDS, LIKELY, MAX_WITHHELD, SURE, WORTH_ASKING
 from sayagain.move import Offer
@@ -57,6 +60,10 @@ class Decision:
         return self.state.withheld < MAX_WITHHELD
 
     @property
+    def is_last_to_withhold(self) -> bool:
+        return self.state.withheld == MAX_WITHHELD - 1
+
+    @property
     def may_fail_unnoticed(self) -> bool:
         """Whether this is a further attempt that fills no slot, and no action saw the last."""
         is_noticed = self.now.fills or self.question.conduct.ran
@@ -77,7 +84,32 @@ class Decision:
         if self.cause.occasion == "return" and belief.held:
             # A correction cannot be the value that the slot holds.
             belief = refusing_held(belief, self.now.index)
-        return self.state.setup.offers.of(belief, self.question.conduct.known.get(self.slot, ()))
+        if self._spells_all_of_a_text:
+            belief = replace(belief, kind_name="name")
+        offers = self.state.setup.offers.of(belief, self.question.conduct.known.get(self.slot, ()))
+        return [offer for offer in offers if not self._was_passed_over(offer)]
+
+    @property
+    def _spells_all_of_a_text(self) -> bool:
+        """Then it is weighed as a name is. In a longer text, a spelling mends one word."""
+        belief, edit = self.belief, self.now.reply.edit
+        if belief.kind.name != "text" or belief.field.is_closed or not edit.is_plain:
+            return False
+        before = reply_in(belief.held or belief.last_refused or "", belief.language).words
+        return len(before.split()) < 2 and belief.kind.has_the_form(edit.new)
+
+    def _was_passed_over(self, offer: Offer) -> bool:
+        """Rule 7: the bot's extractor has had these very words, and took them for no value."""
+        if self.wiring is None or self.wiring.source != "entity":
+            return False
+        if offer.words in self.belief.field.values:
+            return False
+        said = f" {offer.words.casefold()} "
+        turns = (attempt.turns[-1].turn for attempt in self.belief.attempts)
+        return any(
+            turn.parse and self.slot not in turn.parse.found and said in f" {turn.text.casefold()} "
+            for turn in turns
+        )
 
     @property
     def best(self) -> Offer | None:
@@ -125,7 +157,10 @@ class Decision:
         if self.joined and self.now.occasion != "answer":
             return self.joined
         said = self.heard or self.now.reply.edit.new
-        is_clear = best.probability >= WORTH_ASKING and kind.clarity(said) >= CLEAR_WORDS
+        if self._spells_all_of_a_text and spelling_in(self.belief, said) == best.words:
+            return best
+        is_of_the_kind = found is not None or kind.clarity(said) >= CLEAR_WORDS
+        is_clear = best.probability >= WORTH_ASKING and is_of_the_kind
         if said and kind.same(said, best.words) and (is_clear or kind.is_spelled_out(said)):
             return best
         evidence = self.state.setup.offers.evidence(self.belief, attempt)

@@ -3,11 +3,21 @@
 from msgspec.structs import replace
 
 from sayagain.detect.observation import Observation
+from sayagain.dialogue.aim import is_aimed_at, is_too_long_for, likeness_to
 from sayagain.dialogue.reply import Reply, edit_in, reply_in
 from sayagain.dialogue.state import CallState, Exchange
-from sayagain.dialogue.thresholds import ALIKE, CLEAR_WORDS, FIT_EDIT, FIT_KIND, FIT_NAMED, LIKELY
+from sayagain.dialogue.thresholds import (
+    ALIKE,
+    CLEAR_WORDS,
+    FIT_EDIT,
+    FIT_KIND,
+    FIT_NAMED,
+    LIKELY,
+    PLAIN_WORDS,
+)
 from sayagain.repair.belief import Attempt, Belief, Refusal
 from sayagain.repair.kinds import kind_of
+from sayagain.repair.kinds.code import Code
 from sayagain.repair.splices import LEAST_LIKENESS, likeness
 from sayagain.repair.symbols import is_spelled
 from sayagain.repair.weighing import Evidence, has_the_form, is_edit
@@ -65,8 +75,11 @@ def heard_for(belief: Belief, now: Exchange) -> str | None:
         # "Will" and "May" are names too.
         may_be_one = now.reply.is_small_words and belief.kind.takes_any_words
         return now.turn.text if may_be_one and not now.says_no else None
-    is_about_a_value = not edit.is_plain and (belief.held or belief.last_refused)
-    if is_about_a_value or belief.kind.is_spelled_out(now.reply.words):
+    is_spelled_text = belief.kind.takes_any_words and belief.kind.has_the_form(edit.new)
+    is_about_a_value = (is_spelled_text or not edit.is_plain) and (
+        belief.held or belief.last_refused
+    )
+    if is_about_a_value or now.spells_on_request or belief.kind.is_spelled_out(now.reply.words):
         return None
     return now.reply.words
 
@@ -97,7 +110,13 @@ def edits(belief: Belief, now: Exchange, value: str | None) -> bool:
     """Whether the turn says how to mend the value: "with a K", "the last digit is nine"."""
     if now.reply.edit.is_plain and not now.says_no:
         return False
-    return is_edit(belief.kind, _evidence(belief, now, value))
+    evidence = _evidence(belief, now, value)
+    if belief.kind.takes_any_words and evidence.base:
+        aimed = [
+            each for each in evidence.edits if is_aimed_at(evidence.base, each[0], belief.language)
+        ]
+        evidence = evidence._replace(edits=tuple(aimed))
+    return is_edit(belief.kind, evidence)
 
 
 def is_of_the_kind(belief: Belief, now: Exchange) -> bool:
@@ -131,7 +150,7 @@ def fit(state: CallState, belief: Belief, now: Exchange) -> float:
     kind, edit, held = belief.kind, now.reply.edit, belief.held_words or belief.held or ""
     named = named_for(belief, now)
     said = named or edit.new or edit.old
-    alike = _likeness_to(held, said, belief.language)
+    alike = likeness_to(held, said, belief.language)
     if now.links_to(belief) and now.repeat.link:
         alike = max(alike, now.repeat.link.probability)
     if named:
@@ -142,10 +161,12 @@ def fit(state: CallState, belief: Belief, now: Exchange) -> float:
         if not kind.takes_any_words or is_under_check(state, belief):
             return FIT_KIND + alike
         # Anything at all can be spelled, so the letters have to be like the value.
-        alike = max(alike, _likeness_to(held, spelling_in(belief, said) or said, belief.language))
+        alike = max(alike, likeness_to(held, spelling_in(belief, said) or said, belief.language))
         return FIT_KIND + alike if alike >= LEAST_LIKENESS else 0.0
     if not edit.new:
         return alike if mentions(edit.old, held, belief.language) else 0.0
+    if kind.takes_any_words and is_too_long_for(belief.held or "", said):
+        return 0.0
     return alike if kind.takes_any_words or not kind.is_part(held) else 0.0
 
 
@@ -153,19 +174,24 @@ def refusing_held(belief: Belief, index: int) -> Belief:
     """A no to "I said Austin, is that right?" may refuse only the talk that the bot kept."""
     if _is_talk(belief, belief.held):
         return belief
-    held, words, wiring = belief.held, belief.held_words, belief.field.wiring
-    if held and words and wiring and wiring.source == "text" and _differ(belief, held, words):
-        # The bot misread the words, so they may be right. Only that very text would fail again.
-        misread = Refusal(words, index, "validator")
-        return replace(belief, refusals=(*belief.refusals, misread)).refusing(index, held)
-    return belief.refusing(index, held, words)
+    texts = [each for each in dict.fromkeys((belief.held, belief.held_words)) if each]
+    # Only that very text would fail again, as if a validator had turned it down.
+    literal = [Refusal(text, index, "validator") for text in texts if _may_be_right(belief, text)]
+    refused = [text for text in texts if not _may_be_right(belief, text)]
+    return replace(belief, refusals=(*belief.refusals, *literal)).refusing(index, *refused)
 
 
-def _differ(belief: Belief, first: str, second: str) -> bool:
-    """Whether both texts are values of the slot's kind, and not the same one."""
-    kind = belief.kind
-    are_values = not kind.takes_any_words and kind.read(first) and kind.read(second)
-    return bool(are_values) and not kind.same(first, second)
+def _may_be_right(belief: Belief, text: str) -> bool:
+    """Whether the kind reads a value in the text that the caller has not heard, so not refused.
+
+    A bot may say "B dean 4" as it stands, or make B8 of "B & 8".
+    """
+    kind, held, wiring = belief.kind, belief.held or "", belief.field.wiring
+    if kind.takes_any_words or not (wiring and wiring.source == "text" and kind.read(text)):
+        return False
+    if text == held:
+        return isinstance(kind, Code) and kind.clarity(text) < PLAIN_WORDS
+    return kind.read(held) is not None and not kind.same(held, text)
 
 
 def is_alike(belief: Belief, words: str, value: str) -> bool:
@@ -177,10 +203,6 @@ def is_alike(belief: Belief, words: str, value: str) -> bool:
     if mentions(words, value, belief.language) or mentions(value, words, belief.language):
         return True
     return likeness(words, value, belief.language) >= ALIKE
-
-
-def _likeness_to(value: str, said: str, language: str) -> float:
-    return max(likeness(said, part, language) for part in (value, *value.split()))
 
 
 def is_under_check(state: CallState, belief: Belief) -> bool:

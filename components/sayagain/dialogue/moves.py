@@ -68,7 +68,7 @@ def change_tack(decision: Decision) -> Move | None:
         return None
     tack = decision.belief.kind.other_tack if slot else None
     if tack == "spell" and (decision.belief.last_refused or "").replace(" ", "").isdecimal():
-        tack = None  # Digits cannot be spelled, and without a pattern their end cannot be told.
+        tack = "digits"
     other_way = if_available(decision, Move("reask", slot, tack=tack))
     return other_way or if_available(decision, Move("reask", slot))
 
@@ -86,9 +86,10 @@ def worth_a_turn(decision: Decision) -> float:
     The more often the caller has failed, the less can be hoped of asking them again. With no
     live bot, the advice goes to a program that can weigh the probability for itself.
     """
-    if decision.now.turn.parse is None:
-        return WORTH_ASKING
     failures = decision.belief.failures
+    is_stuck = len(decision.belief.attempts) > 1 and decision.is_word_for_word
+    if decision.now.turn.parse is None or (is_stuck and decision.belief.field.is_closed):
+        return WORTH_ASKING
     return SURE if failures < 3 else LIKELY if failures < 4 else WORTH_ASKING
 
 
@@ -110,7 +111,7 @@ def _worth_asking(decision: Decision, least: float, times_heard: int) -> list[Of
     """The caller's own value comes before any guess, however unlikely it is."""
     own, was_offered = decision.own_value, decision.belief.was_offered
     fresh = _fresh_offers(decision)
-    if own and not was_offered(own.words):
+    if own and (decision.now.spells_on_request or not was_offered(own.words)):
         return [next((offer for offer in fresh if offer.value == own.value), own)]
     if least and decision.belief.escalations:
         least = max(least, LIKELY)
@@ -148,14 +149,21 @@ def _choose(decision: Decision, offers: list[Offer]) -> Move | None:
 
 
 def _confirm_change(decision: Decision, offer: Offer) -> Move | None:
-    """Where the turn may have answered the bot instead, the question names the old value too."""
+    """Where the turn may be about something else, the question names the old value too."""
     occasion = decision.cause.occasion
     may_be_an_answer = occasion == "return" or (
         occasion == "refusal" and decision.no_may_be_an_answer
     )
-    if not (may_be_an_answer and decision.belief.held):
+    if not ((may_be_an_answer or _has_a_twin(decision)) and decision.belief.held):
         return None
     return if_available(decision, Move("confirm_change", decision.slot, offer))
+
+
+def _has_a_twin(decision: Decision) -> bool:
+    """Whether another slot that was read back takes the same values, as from and to do."""
+    state, values = decision.state, decision.belief.field.values.keys()
+    others = (state.beliefs[slot] for slot in state.read_back if slot != decision.slot)
+    return any(not values.isdisjoint(other.field.values) for other in others)
 
 
 def _rival_if_rejected(decision: Decision) -> Offer | None:

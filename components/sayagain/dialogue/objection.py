@@ -4,6 +4,7 @@ from sayagain.dialogue.hearing import (
     chance_of_a_value,
     edits,
     fit,
+    is_alike,
     is_of_the_kind,
     is_under_check,
     named_for,
@@ -169,12 +170,14 @@ def _is_out_of_place(state: CallState, belief: Belief, now: Exchange, how_well: 
     question = state.question
     asked = state.belief(question.prompt.asks, now.turn.language)
     repeats_an_answer = now.links_to(asked) and not now.links_to(belief)
-    if now.repeat.zone == "repeat" and not repeats_an_answer:
+    is_alike_enough = how_well >= FIT_KIND or is_alike(belief, now.reply.words, belief.held or "")
+    if now.repeat.zone == "repeat" and is_alike_enough and not repeats_an_answer:
         return True
     if belief.read_back_at != now.index and _is_a_scrap(belief, now):
         return False
-    question_is_known = bool(question.prompt.asks or question.awaits_yes or now.turn.conduct)
-    return question_is_known and how_well >= FIT_KIND
+    # In a log, a statement that holds the value may be followed by anything.
+    asks_for_yes = question.awaits_yes and question.prompt.text.rstrip()[-1:] in "?？؟"
+    return bool(question.prompt.asks or asks_for_yes or now.turn.conduct) and how_well >= FIT_KIND
 
 
 def _was_a_rival(belief: Belief, now: Exchange) -> bool:

@@ -32,6 +32,7 @@ class Reply(Struct, frozen=True, kw_only=True):
     leads: bool = False
     # And with words that take back what was understood: "I said", "make that".
     amends: bool = False
+    has_filler: bool = False
     words: str = ""
     edit: Edit = Edit()
     # It holds only words of grammar, which is how a rare word may be heard: "or can".
@@ -53,7 +54,8 @@ def read_reply(turn: Turn, awaits_yes: bool) -> Reply:
     if not turn.spoken:
         return Reply(agrees=intent == "yes", refuses=intent == "no")
     reply = reply_in(turn.text, turn.language)
-    if reply.agrees and intent in ("no", "request"):
+    # That the NLU takes "yes, thanks" for thanks does not say otherwise.
+    if reply.agrees and (intent == "no" or (intent == "request" and not reply.has_filler)):
         return replace(reply, agrees=False)
     if turn.parse and turn.parse.taught and intent == "yes" and not reply.says_no:
         return Reply(agrees=True, assents=True)
@@ -112,6 +114,7 @@ def reply_in(text: str, language: str) -> Reply:
         declines="decline" in opening and not refuses,
         wants_repeat=wants_repeat,
         assents=assents,
+        has_filler="filler" in opening,
         leads="lead" in opening,
         amends="amend" in opening,
         words=words if says_something else "",

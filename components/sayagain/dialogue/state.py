@@ -60,6 +60,8 @@ class Exchange(Struct, frozen=True, kw_only=True):
     occasion: Occasion | None = None
     # No bot was trained on the spelling that sayagain asks for, so its intent means nothing.
     spells_on_request: bool = False
+    # The pieces of a number so far, if the caller is giving one so.
+    pieces: tuple[str, ...] | None = None
 
     @property
     def turn(self) -> Turn:
@@ -112,11 +114,6 @@ class CallState(Struct, frozen=True, kw_only=True):
     def own_question(self) -> Move | None:
         """sayagain's question, if that is what the caller last heard."""
         return self.made if self.made and self.made.name in QUESTIONS else None
-
-    @property
-    def dictated(self) -> str | None:
-        """The slot that sayagain has asked for a few digits at a time."""
-        return self.made.slot if self.made and self.made.tack in ("digits", "go_on") else None
 
     @property
     def read_back(self) -> list[str]:

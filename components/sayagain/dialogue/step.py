@@ -9,6 +9,7 @@ from sayagain.dialogue.attempts import with_turn
 from sayagain.dialogue.conduct import after_reply
 from sayagain.dialogue.decision import Decision
 from sayagain.dialogue.hearing import spells_on_request
+from sayagain.dialogue.pieces import pieces_after
 from sayagain.dialogue.reply import read_reply
 from sayagain.dialogue.rules import move_for
 from sayagain.dialogue.state import CallState, Exchange
@@ -49,6 +50,7 @@ def advance(state: CallState, turn: Turn, observed: Observation | None = None) -
         reply=reply,
         repeat=repeats.find(turns),
         spells_on_request=spells_on_request(state, reply, turn.language),
+        pieces=pieces_after(state, reply, turn.language),
     )
     slot, occasion = target_of(state, now)
     now = replace(now, slot=slot, occasion=occasion)

@@ -1,5 +1,6 @@
 """Which slot a turn is about, and how that came to be."""
 
+from sayagain.dialogue.aim import calls_wrong
 from sayagain.dialogue.hearing import (
     edits,
     is_an_echo,
@@ -9,6 +10,8 @@ from sayagain.dialogue.hearing import (
 )
 from sayagain.dialogue.objection import objection_in
 from sayagain.dialogue.state import CallState, Exchange, Occasion
+from sayagain.dialogue.thresholds import LONGEST_NO
+from sayagain.text.tokens import tokens
 
 Target = tuple[str | None, Occasion | None]
 
@@ -20,8 +23,8 @@ def target_of(state: CallState, now: Exchange) -> Target:
     """`state` is as the turn begins, but its `turns` end with this one."""
     if state.own_question:
         return state.own_question.slot, "offer"
-    if state.dictated and now.turn.spoken and not now.reply.words:
-        return state.dictated, "answer"
+    if state.made and now.pieces is not None:
+        return state.made.slot, "answer"
     if is_an_echo(now) and state.question.awaits_yes:
         return _NOTHING
     reply, refuses = now.reply, _refuses(state, now)
@@ -30,9 +33,8 @@ def target_of(state: CallState, now: Exchange) -> Target:
     if reply.words and _names_another_slot(state, now):
         return _NOTHING if refuses else _REQUEST
     if refuses or reply.edit.old:
-        # A bare no to several values at once refuses none, and nor does "not now, I'm driving".
-        is_an_aside = reply.declines and reply.words
-        if len(state.read_back) == 1 and state.question.awaits_yes and not is_an_aside:
+        # A bare no to several values at once refuses none of them.
+        if len(state.read_back) == 1 and state.question.awaits_yes and _is_no_aside(state, now):
             return state.read_back[0], "refusal"
         if not reply.words or (reply.edit.old and not _contrasts_an_answer(state, now)):
             return _NOTHING
@@ -62,6 +64,16 @@ def _refuses(state: CallState, now: Exchange) -> bool:
     if now.reply.refuses:
         return True
     return state.question.awaits_yes and now.says_no and not now.reply.edit.old
+
+
+def _is_no_aside(state: CallState, now: Exchange) -> bool:
+    """Neither "not now, I'm driving" nor "I don't care" refuses the value."""
+    reply, held = now.reply, state.beliefs[state.read_back[0]].held or ""
+    if reply.edit.old and not reply.refuses:
+        return calls_wrong(held, reply.edit.old, now.turn.language)
+    # A bot's NLU may know a no that the word lists lack, but it takes much other talk for one.
+    is_talk = reply.declines or len(tokens(now.turn.text)) > LONGEST_NO
+    return reply.refuses or not (reply.words and is_talk)
 
 
 def _contrasts_an_answer(state: CallState, now: Exchange) -> bool:

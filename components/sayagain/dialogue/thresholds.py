@@ -26,5 +26,11 @@ FIT_NAMED, FIT_EDIT, FIT_KIND = 2.0, 1.5, 1.0
 FIT_JUST_HEARD = 0.5
 # By how much one slot must fit better than the next.
 CLEAR_LEAD = 0.1
-# From this likeness, words are a try at a value. From this clarity, they are of its kind.
-ALIKE, CLEAR_WORDS = 0.5, 0.5
+# From this likeness, words are a try at a value.
+ALIKE = 0.5
+# From the first clarity, words are of a kind. From the second, nothing in them is guessed at.
+CLEAR_WORDS, PLAIN_WORDS = 0.5, 0.8
+# A correction of free text has at most so many words more than the value.
+MORE_WORDS = 2
+# In words: a no that only the bot's NLU knows, and that refuses the value read back.
+LONGEST_NO = 3

@@ -27,7 +27,7 @@ def move_for(decision: Decision, turn: Turn) -> Move:
         return about_request(decision)
     if not decision.belief.field.is_repairable:
         return NO_MOVE
-    if now.slot == state.dictated and (move := about_dictation(decision)):
+    if now.pieces is not None and (move := about_dictation(decision, now.pieces)):
         return move
     return about_answer(decision) if now.occasion == "answer" else about_correction(decision)
 

@@ -85,7 +85,9 @@ def _about_refused_value(decision: Decision, heard: str, refusal: Refusal) -> Mo
     given_at = [
         each.index for each in belief.attempts if each.heard and belief.kind.same(each.heard, heard)
     ]
-    if _was_only_a_guess(belief, heard) or (len(given_at) == 1 and len(belief.attempts) > 1):
+    if _was_only_a_guess(belief, heard):
+        return let_through(decision)  # The bot has never had it.
+    if len(given_at) == 1 and len(belief.attempts) > 1:
         # The caller refused it before the bot had it from them, and now is heard to say it.
         may_pass = belief.read_back_at is not None
     elif sum(index > refusal.index for index in given_at) > 1:

@@ -32,5 +32,9 @@ def _by_words(decision: Decision, first: Offer, second: Offer) -> Offer | None:
         return whole
     symbols = kind.one_difference(first.words, second.words)
     choices = dict(zip(symbols or (), (first, second), strict=False))
-    named = spellings(read_symbols(text, kind.language, LETTERS + DIGITS), 2)
+    # The code word of "G for bravo" is more surely heard than its letter.
+    heard = (
+        read_symbols(each, kind.language, LETTERS + DIGITS) for each in (text, *tokens(text)[2:])
+    )
+    named = (symbol for options in heard for symbol in spellings(options, 2))
     return next((choices[symbol] for symbol in named if symbol in choices), None)

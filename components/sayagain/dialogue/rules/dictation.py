@@ -1,26 +1,20 @@
-"""A number that the caller gives a few digits at a time, because sayagain asked them to."""
+"""What to say between the pieces of a number. The bot must never be left with half of one."""
 
 from sayagain.dialogue.decision import Decision
-from sayagain.dialogue.moves import ask_as_heard, if_available, offer_own
-from sayagain.move import Move, Tack
+from sayagain.dialogue.moves import if_available, offer_own
+from sayagain.dialogue.pieces import whole_of
+from sayagain.dialogue.thresholds import SURE
+from sayagain.move import Move, Offer
 
 
-def about_dictation(decision: Decision) -> Move | None:
-    """None once the turn is no part of it. The bot must never be left with half a number."""
-    belief, reply = decision.belief, decision.now.reply
-    kind = belief.kind
-    if decision.attempt is None:
-        if reply.refuses or reply.wants_repeat:
-            return _prompt(decision, "digits")
-        return _prompt(decision, "go_on") if reply.is_only_cues else None
-    if kind.read(reply.words) or not kind.is_part(reply.words):
-        return None
-    if decision.joined:
-        return offer_own(decision, decision.joined)
-    # The pieces may add up to the very value that was refused.
-    whole = kind.joined([each.heard or "" for each in belief.attempts])
-    return ask_as_heard(decision, whole) if whole else _prompt(decision, "go_on")
-
-
-def _prompt(decision: Decision, tack: Tack) -> Move | None:
-    return if_available(decision, Move("reask", decision.slot, tack=tack))
+def about_dictation(decision: Decision, pieces: tuple[str, ...]) -> Move | None:
+    belief, slot = decision.belief, decision.slot
+    if not pieces:
+        return if_available(decision, Move("reask", slot, tack="digits"))
+    # "That's it" ends a number that is shorter than expected.
+    if whole := whole_of(belief, pieces, is_finished=decision.now.reply.agrees):
+        words = belief.kind.written(whole)
+        return offer_own(decision, Offer(words, words, SURE, whole, belief.kind.spoken(words)))
+    if decision.is_last_to_withhold:
+        return Move("repeat", slot)
+    return if_available(decision, Move("reask", slot, tack="go_on"))

@@ -54,6 +54,8 @@ def _about_new_attempt(decision: Decision, attempt: Attempt, asked: Move) -> Mov
         return _again(decision, asked, MAX_ASKED) or _close(decision)
     if own and (reach.may_replace(decision, own) or _is_a_clear_answer(decision, own)):
         return put_in(decision, own)
+    if decision.is_asked_for and (found := _in_the_bots_own_words(decision, asked)):
+        return put_in(decision, found)
     if decision.is_asked_for and attempt.heard:
         if belief.refusal_of(attempt.heard) and not _is_offered(decision, attempt.heard, asked):
             # The same words once more, in the face of another value, are insisted on.
@@ -62,6 +64,15 @@ def _about_new_attempt(decision: Decision, attempt: Attempt, asked: Move) -> Mov
         if is_bare:
             return let_through(decision)
     return _guess(decision, SURE) or _close(decision)
+
+
+def _in_the_bots_own_words(decision: Decision, asked: Move) -> Offer | None:
+    """A no to "sixty dollar" may be to the wording, where the bot's extractor now finds more."""
+    found = decision.found
+    if found is None or asked.offer is None or found.words != decision.heard:
+        return None
+    is_reworded = found.words != asked.offer.words and _is_offered(decision, found.words, asked)
+    return found if is_reworded else None
 
 
 def _is_offered(decision: Decision, words: str, asked: Move) -> bool:
@@ -121,9 +132,14 @@ def _release(decision: Decision) -> Move:
     held = decision.state.held
     if held is None:
         return Move("repeat")
+    is_lost = decision.question.awaits_yes and held.intent == "answer" and not held.fills
     # Rasa cannot be handed a message that it did not understand, and would only have asked again.
-    is_lost = held.intent == "unclear" and not (held.fills and decision.form)
-    return Move("repeat") if is_lost else Move("resume")
+    if not (is_lost or (held.intent == "unclear" and not (held.fills and decision.form))):
+        return Move("resume")
+    # Rule 1: the bot would miss this no, so it is made to drop the value and ask for it anew.
+    is_a_check = decision.form and decision.state.read_back == [decision.slot]
+    drops_it = _holds_a_no(decision) and decision.question.awaits_yes and is_a_check
+    return Move("repeat", decision.slot if drops_it and reach.can_ask(decision) else None)
 
 
 def _denies_a_change(decision: Decision, asked: Move) -> bool:

@@ -1,0 +1,67 @@
+"""Whether an edit is about a value of free text, into which any words at all could be put.
+
+"What is the phone number" and "I don't care" parse as edits too.
+"""
+
+from sayagain.dialogue.thresholds import ALIKE, MORE_WORDS
+from sayagain.repair.edit import Edit
+from sayagain.repair.splices import likeness
+from sayagain.repair.symbols import (
+    LETTERS,
+    counted_symbols,
+    is_spelled,
+    letter_named,
+    likeliest,
+    read_symbols,
+)
+from sayagain.text.terms import terms
+from sayagain.text.words import mentions
+
+_MOST_LETTERS = 3
+
+
+def is_aimed_at(value: str, edit: Edit, language: str) -> bool:
+    new, has_digits = edit.new, any(map(str.isdecimal, value))
+    if edit.unit == "digit" and not has_digits:
+        return False
+    if edit.part in ("given_name", "surname") or edit.unit == "word" or edit.operation == "swap":
+        return True
+    if edit.old:
+        return calls_wrong(value, edit.old, language) or _is_a_try_at(value, new, language)
+    if has_digits and any(each.is_number for each in terms(new, language)[:1]):
+        return True
+    return _is_letters(new, language) or _is_a_try_at(value, new, language)
+
+
+def calls_wrong(value: str, words: str, language: str) -> bool:
+    """Whether the words after a "not" name the value or a part of it, well heard or not."""
+    first = words.replace(",", " ").split()[0]
+    if mentions(words, value, language) or mentions(value, words, language):
+        return True
+    letter = letter_named(first.casefold(), language)
+    if letter and letter in value.casefold():
+        return True
+    return any(likeness_to(value, each, language) > ALIKE for each in (words, first))
+
+
+def likeness_to(value: str, words: str, language: str) -> float:
+    """To the whole value or to one word of it, whichever is closer."""
+    return max(likeness(words, part, language) for part in (value, *value.split()))
+
+
+def is_too_long_for(value: str, words: str) -> bool:
+    """A sentence that holds a value is no value, however often it is said."""
+    return len(words.split()) > len(value.split()) + MORE_WORDS
+
+
+def _is_a_try_at(value: str, words: str, language: str) -> bool:
+    if is_spelled(words, language):
+        return True
+    return not is_too_long_for(value, words) and likeness_to(value, words, language) > ALIKE
+
+
+def _is_letters(words: str, language: str) -> bool:
+    """A word is read as all its letters, so this is "K", "double T" or "B for bravo"."""
+    if counted_symbols(words, language, plural=True):
+        return True
+    return 0 < len(likeliest(read_symbols(words, language, LETTERS))) <= _MOST_LETTERS

@@ -1,0 +1,44 @@
+"""A number or a code that the caller gives in pieces, because sayagain asked them to."""
+
+from sayagain.dialogue.reply import Reply
+from sayagain.dialogue.state import CallState
+from sayagain.repair.belief import Belief
+from sayagain.repair.kinds.code import Code
+from sayagain.repair.symbols import likeliest
+
+
+def pieces_after(state: CallState, reply: Reply, language: str) -> tuple[str, ...] | None:
+    """All the pieces so far, this turn's included. None if the turn is no part of such a run."""
+    made = state.made
+    if made is None or made.tack is None:
+        return None
+    belief = state.belief(made.slot, language)
+    kind, words = belief.kind, reply.words
+    earlier = state.now.pieces or () if state.now and made.tack == "go_on" else ()
+    if not isinstance(kind, Code):
+        return None
+    if not words:
+        is_under_way = bool(earlier) or made.tack == "digits"
+        return (() if reply.refuses else earlier) if is_under_way and reply.is_only_cues else None
+    # A try at the whole value may well have lost one symbol.
+    is_short = _length(kind, words) < _expected_length(belief, kind) - 1
+    if not (kind.is_part(words) and is_short) or (kind.has_pattern and kind.read(words)):
+        return None
+    return (*earlier[: -1 if reply.refuses else None], words)
+
+
+def whole_of(belief: Belief, pieces: tuple[str, ...], is_finished: bool) -> str | None:
+    """The value, once there is enough of it. Without a pattern, the last try shows how much."""
+    kind, text = belief.kind, " ".join(pieces)
+    assert isinstance(kind, Code)
+    is_enough = kind.has_pattern or _length(kind, text) >= _expected_length(belief, kind)
+    return kind.read(text) if is_enough or is_finished else None
+
+
+def _expected_length(belief: Belief, kind: Code) -> int:
+    tries = [belief.last_refused] if belief.last_refused else [a.heard for a in belief.attempts]
+    return max((_length(kind, each) for each in tries if each), default=0)
+
+
+def _length(kind: Code, text: str) -> int:
+    return len(likeliest(kind.hear(text)))
