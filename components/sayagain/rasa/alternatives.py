@@ -77,7 +77,7 @@ def _offered_words(reader: CallReader, knowledge: Knowledge) -> list[str]:
     """Rule 7: if the caller accepts an offer, it has to arrive with its extractor's details."""
     move = reader.reaction.move
     wiring = knowledge.fields[move.slot].wiring if move and move.slot else None
-    if not (move and wiring and wiring.source == "entity" and reader.logged[-1].was_questioned):
+    if not (move and wiring and wiring.source == "entity" and reader.is_questioning):
         return []
     return [offer.words for offer in (move.offer, move.rival) if offer]
 

@@ -173,7 +173,7 @@ class RepetitionDetector(GraphComponent):
         sounds, nlu = take_sounds(metadata), _nlu_result(message)
         reader = self.knowledge.history.take(tracker)
         weighed = [(nlu, message.get(OWN_WEIGHT, 1.0)), *(each for each in rivals if each[1])]
-        parse = self.knowledge.parser.parse(nlu, tracker, weighed)
+        parse = self.knowledge.parser.parse(nlu, tracker, weighed, reader.is_questioning)
         stored = self._record(reader, nlu, parse, metadata, sounds)
         turn = reader.turn_of(stored, nlu.text, message.get("message_id"))
         result = self.detector.follow(tracker.sender_id, turn, reader.turns, reader.next_index)

@@ -54,7 +54,11 @@ class Parser:
         }
 
     def parse(
-        self, nlu: NluResult, tracker: DialogueStateTracker, rivals: Sequence[Rival] = ()
+        self,
+        nlu: NluResult,
+        tracker: DialogueStateTracker,
+        rivals: Sequence[Rival],
+        answers_sayagain: bool,
     ) -> Parse:
         weight = next((weight for each, weight in rivals if each.text == nlu.text), 1.0)
         found = {slot.name: offer for slot in self._slots if (offer := offer_in(nlu, slot, weight))}
@@ -63,7 +67,7 @@ class Parser:
             for slot in self._slots
         }
         fills = self.mappings.fills(nlu, tracker)
-        intent = self._intent(nlu, tracker.get_slot(REQUESTED_SLOT))
+        intent = self._intent(nlu, tracker.get_slot(REQUESTED_SLOT), answers_sayagain)
         return Parse(
             intent=intent,
             taught=intent == "yes" and " ".join(tokens(nlu.text)) in self._agreements,
@@ -72,7 +76,7 @@ class Parser:
             rivals={slot: offers for slot, offers in others.items() if offers},
         )
 
-    def _intent(self, nlu: NluResult, requested: str | None) -> Any:
+    def _intent(self, nlu: NluResult, requested: str | None, answers_sayagain: bool) -> Any:
         if nlu.intent in self._conventions.affirm_intents:
             return "yes"
         if nlu.intent in self._conventions.deny_intents:
@@ -81,7 +85,9 @@ class Parser:
             return "unclear"
         if nlu.intent in self._answers or nlu.intent in self._answers_for.get(requested, ()):
             return "answer"
-        if nlu.intent in self._requests and nlu.confidence >= _CLEAR_REQUEST:
+        # Outside a form, the bot acts on an intent however unsure of it the classifier was.
+        is_acted_on = not (requested or nlu.entities or answers_sayagain)
+        if nlu.intent in self._requests and (is_acted_on or nlu.confidence >= _CLEAR_REQUEST):
             return "request"
         return "answer" if nlu.entities else "unclear"
 

@@ -132,6 +132,11 @@ class CallReader:
         return [each.turn for each in self.logged]
 
     @property
+    def is_questioning(self) -> bool:
+        """Whether the question that the caller last heard is sayagain's."""
+        return bool(self.logged) and self.logged[-1].was_questioned
+
+    @property
     def form(self) -> str | None:
         return None if self.loop == TWO_STAGE_FALLBACK else self.loop
 
@@ -261,7 +266,7 @@ class CallReader:
         # Two-stage fallback logs a message a second time, once the caller has clarified it.
         is_known = last and last.turn.id and last.turn.id == event.get("message_id")
         # A reminder is no answer to sayagain's question, which stays open.
-        interrupts = last and last.was_questioned and text.startswith(EXTERNAL_MESSAGE)
+        interrupts = self.is_questioning and text.startswith(EXTERNAL_MESSAGE)
         if (stored and stored.injected) or is_known or interrupts:
             self.reaction.hear_again()
         else:
