@@ -67,6 +67,11 @@ def test_a_listed_value_is_found_in_small_words(lines):
     assert Scripted(DOCTOR, *lines).reply == "Did you say Orkan?"
 
 
+def test_a_value_that_the_bot_has_no_use_for_does_not_hide_the_attempt():
+    call = Scripted(form(listed("doctor"), listed("city")), *["oak a four in Denver"] * 2)
+    assert call.reply == "Did you say Okafor?"
+
+
 def test_small_words_are_an_attempt_at_any_slot():
     lines = "or can | Orkan", "no", "or can | Orkan"
     assert Scripted(SURNAME, *lines).reply == "Did you say Orkan?"

@@ -92,4 +92,8 @@ def _names_another_slot(state: CallState, now: Exchange) -> bool:
     asks = question.prompt.asks
     if question.awaits_yes or asks is None:
         return bool(named) and named.isdisjoint((asks, *state.read_back))
-    return bool(named) and asks not in named and needs_a_known_value(state, asks)
+    if asks in named or not needs_a_known_value(state, asks):
+        return False
+    # A value that the bot has no use for is just talk around an answer that was misheard.
+    has_a_use = now.turn.parse is None or now.fills or not named.isdisjoint(state.read_back)
+    return bool(named and has_a_use)

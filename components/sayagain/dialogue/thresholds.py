@@ -4,7 +4,7 @@
 # already. Elsewhere a wrong question loses a turn, so the guess has to be likely, or sure.
 WORTH_ASKING, LIKELY, SURE = 0.15, 0.4, 0.55
 # A listed value of this probability will do too, if it is so many times as likely as the next.
-STANDS_OUT, STANDS_OUT_BY = 0.3, 5
+STANDS_OUT, STANDS_OUT_BY = 0.2, 4
 # A value that the caller refused and then gave again is as likely right as wrong.
 INSISTED = 0.5
 # Two values that differ in one symbol are asked about together if they share this much.

@@ -30,7 +30,8 @@ def about_correction(decision: Decision) -> Move:
 def _about_bare_no(decision: Decision) -> Move:
     is_bare = not decision.now.reply.edit.new
     may_guess = is_bare and decision.belief.failures > 1 and reach.reach(decision)
-    guess = ask(decision, SURE, times_heard=2) if may_guess else None
+    least, times_heard = (LIKELY, 1) if decision.belief.field.is_closed else (SURE, 2)
+    guess = ask(decision, least, times_heard) if may_guess else None
     return guess or let_through(decision)
 
 
