@@ -70,6 +70,9 @@ def candidate_rows(
             slots[known.slots[slot], _ASKED] = this.doubt
     if this.asks in known.slots:
         slots[known.slots[this.asks], _ASKED] = 1
+    if not any(map(_names_its_question, turns)):
+        # In a log with no slot names, any slot may be the one that was asked for.
+        slots[:, _ASKED] = 1
 
     attempts, chances = [this.spotted], [0.0]
     for link in links:
@@ -96,6 +99,11 @@ def candidate_rows(
     return _rows(
         values, fits, np.array(chances), known.fills, known.index.lengths, slots, np.array(of_turn)
     )
+
+
+def _names_its_question(observed: Observation) -> bool:
+    bot = observed.turn.bot
+    return bool(observed.asks or observed.read_back or observed.turn.conduct or (bot and bot.act))
 
 
 @kernel

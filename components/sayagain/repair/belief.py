@@ -9,6 +9,9 @@ from sayagain.detect.observation import Observation
 from sayagain.repair.field import Field
 from sayagain.repair.kinds import KindName, kind_of
 from sayagain.repair.kinds.kind import Kind
+from sayagain.repair.symbols import is_figures
+
+_FIGURES = "[0-9]{2,40}"
 
 
 class Attempt(Struct, frozen=True, kw_only=True):
@@ -61,7 +64,15 @@ class Belief(Struct, frozen=True, kw_only=True):
 
     @property
     def kind(self) -> Kind:
-        return kind_of(self.kind_name or "text", self.language, self.field.pattern)
+        pattern = self.field.pattern or (_FIGURES if self._is_in_figures else None)
+        return kind_of(self.kind_name or "text", self.language, pattern)
+
+    @property
+    def _is_in_figures(self) -> bool:
+        """A code with no pattern has no letters, as long as every attempt is in digits."""
+        if self.kind_name != "code" or not self.attempts:
+            return False
+        return all(is_figures(each.turns[-1].turn.text, self.language) for each in self.attempts)
 
     @property
     def failures(self) -> int:

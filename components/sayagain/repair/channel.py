@@ -19,6 +19,7 @@ Ints = NDArray[np.int32]
 Reals = NDArray[np.float64]
 
 MAX_SYMBOLS = 64
+NEVER = -1e30
 _SILENT = -1
 
 
@@ -26,16 +27,32 @@ class Noise(NamedTuple):
     """What a channel does to a string of the symbols in `alphabet`.
 
     swaps    (said, manner * len(alphabet) + heard): the likelihood ratio of hearing a symbol.
-    added    (manner * len(alphabet) + heard): the chance that a heard symbol was never said.
+    added    (said + 1, manner * len(alphabet) + heard): the chance of hearing a symbol that was
+             never said, just after one that was. The last row is for the start.
+    led      (said, manner * len(alphabet) + heard): the same just before one, as the A of "a r".
     dropped  (said): the chance that it is not heard.
-    clipped  The chance that the recording lacks the start, or the end.
+    clipped  (said): the chance that the recording ends before this symbol, or starts after it.
     """
 
     alphabet: str
     swaps: Reals
     added: Reals
+    led: Reals
     dropped: Reals
-    clipped: float
+    clipped: Reals
+
+
+class Automaton(NamedTuple):
+    """The strings that a value may be, and the chance of each. It starts in state 0.
+
+    following  (state, symbol): the next state, or -1.
+    chances    (state, symbol): the log chance of the symbol.
+    ends       (state): the log chance that the string ends there, or NEVER.
+    """
+
+    following: Ints
+    chances: NDArray[np.float32]
+    ends: NDArray[np.float32]
 
 
 class Lattice(NamedTuple):
@@ -128,11 +145,9 @@ def joined(
     )
 
 
-def search(
-    attempts: Attempts, noise: Noise, following: Ints, accepting: NDArray[np.bool_], beam: int
-) -> list[str]:
-    """The strings that an automaton accepts and that explain the attempts best, best first."""
-    found, lengths = _search(*attempts, *noise[1:], following, accepting, beam)
+def search(attempts: Attempts, noise: Noise, automaton: Automaton, beam: int) -> list[str]:
+    """The automaton's strings that explain the attempts best, best first."""
+    found, lengths = _search(*attempts, *noise[1:], *automaton, beam)
     alphabet = noise.alphabet
     rows = zip(found.tolist(), lengths.tolist(), strict=True)
     return ["".join([alphabet[n] for n in row[:length]]) for row, length in rows if length]
@@ -153,35 +168,37 @@ def _begin(row: Reals, edges: Ints, weights: Reals, firsts: Ints, added: Reals) 
         row[first] = 1
     for e in range(len(edges)):
         heard = edges[e, 2]
-        row[edges[e, 1]] += row[edges[e, 0]] * weights[e] * (1 if heard < 0 else added[heard])
+        row[edges[e, 1]] += row[edges[e, 0]] * weights[e] * (1 if heard < 0 else added[-1, heard])
 
 
 @kernel
 def _advance(
     row: Reals,
     new: Reals,
+    ready: Reals,
     symbol: int,
     edges: Ints,
     weights: Reals,
     firsts: Ints,
-    swaps: Reals,
-    added: Reals,
-    dropped: Reals,
-    clipped: float,
+    noise: tuple[Reals, Reals, Reals, Reals, Reals],
 ) -> None:
-    """The forward probabilities after one more symbol of the candidate."""
-    ratio, drop = swaps[symbol], dropped[symbol]
+    """The forward probabilities after one more symbol. `ready` is scratch space, for the paths
+    that have heard something that leads into it."""
+    swaps, added, led = noise[0][symbol], noise[1][symbol], noise[2][symbol]
     new[:] = 0
+    ready[:] = 0
     for first in firsts:
-        new[first] = clipped
+        new[first] = noise[4][symbol]
     for e in range(len(edges)):
         start, end, heard = edges[e, 0], edges[e, 1], edges[e, 2]
         if heard < 0:
             new[end] += new[start] * weights[e]
         else:
-            new[end] += weights[e] * (row[start] * ratio[heard] + new[start] * added[heard])
+            ready[end] += weights[e] * row[start] * led[heard]
+            said = (row[start] + ready[start]) * swaps[heard]
+            new[end] += weights[e] * (said + new[start] * added[heard])
     for node in range(len(new)):
-        new[node] += row[node] * drop
+        new[node] += row[node] * noise[3][symbol]
 
 
 @kernel
@@ -193,22 +210,29 @@ def _ratios(
     firsts: Ints,
     swaps: Reals,
     added: Reals,
+    led: Reals,
     dropped: Reals,
-    clipped: float,
+    clipped: Reals,
 ) -> Reals:
     nodes = max(edges[:, 1].max(), firsts[-1] + 1) + 1
-    first_row, row, new = np.empty(nodes), np.empty(nodes), np.empty(nodes)
-    _begin(first_row, edges, weights, firsts, added)
+    noise, ready = (swaps, added, led, dropped, clipped), np.empty(nodes)
+    # A row for each prefix of the last candidate, so that the next can share them.
+    rows = np.empty((MAX_SYMBOLS + 1, nodes))
+    _begin(rows[0], edges, weights, firsts, added)
     result = np.zeros((len(ends), len(firsts)))
-    for candidate in range(len(ends)):
-        row[:] = first_row
-        for n in range(ends[candidate - 1] if candidate else 0, ends[candidate]):
+    start = last = known = 0
+    for candidate, end in enumerate(ends):
+        length = min(end - start, MAX_SYMBOLS)
+        for n in range(length):
+            symbol = symbols[start + n]
+            if n >= known or symbol != symbols[last + n]:
+                known = n
+                _advance(rows[n], rows[n + 1], ready, symbol, edges, weights, firsts, noise)
             for attempt, first in enumerate(firsts):
-                result[candidate, attempt] += clipped * row[first + 1]
-            _advance(row, new, symbols[n], edges, weights, firsts, swaps, added, dropped, clipped)
-            row, new = new, row
+                result[candidate, attempt] += clipped[symbol] * rows[n, first + 1]
         for attempt, first in enumerate(firsts):
-            result[candidate, attempt] += row[first + 1]
+            result[candidate, attempt] += rows[length, first + 1]
+        start, last, known = end, start, length
     return result
 
 
@@ -223,13 +247,16 @@ def _search(
     floors: Reals,
     swaps: Reals,
     added: Reals,
+    led: Reals,
     dropped: Reals,
-    clipped: float,
+    clipped: Reals,
     following: Ints,
-    accepting: NDArray[np.bool_],
+    chances: NDArray[np.float32],
+    ends: NDArray[np.float32],
     beam: int,
 ) -> tuple[Ints, Ints]:
     size, attempts, nodes = len(dropped), len(firsts), len(rest)
+    noise, ready = (swaps, added, led, dropped, clipped), np.empty(nodes)
     rows, new_rows = np.empty((beam, nodes)), np.empty((beam, nodes))
     # For each prefix: its symbols, and then the automaton's state.
     strings = np.zeros((beam, MAX_SYMBOLS + 1), np.int32)
@@ -237,18 +264,15 @@ def _search(
     # For each prefix: what attempts that have already ended give it, and then its log prior.
     extras, new_extras = np.zeros((beam, attempts + 1)), np.zeros((beam, attempts + 1))
     found, lengths = np.zeros((beam, MAX_SYMBOLS), np.int32), np.zeros(beam, np.int32)
-    found_scores = np.full(beam, -1e30)
-    scores, ahead = np.empty(beam * size), np.empty((attempts, len(added)))
-    promise = np.empty(size)
+    found_scores = np.full(beam, NEVER)
+    scores, ahead = np.empty(beam * size), np.empty((attempts, swaps.shape[1]))
+    promise, by_heard = np.empty(size), swaps.T.copy()
     _begin(rows[0], edges, weights, firsts, added)
     alive = 1
     for length in range(1, MAX_SYMBOLS + 1):
-        scores[:] = -1e30
+        scores[:] = NEVER
         for b in range(alive):
-            state = following[strings[b, MAX_SYMBOLS]]
-            choices = (state >= 0).sum()
-            if not choices:
-                continue
+            state = strings[b, MAX_SYMBOLS]
             ahead[:] = 0
             for e in range(len(edges)):
                 if edges[e, 2] >= 0:
@@ -256,52 +280,45 @@ def _search(
                     ahead[owners[e], edges[e, 2]] += reach
             own = scores[b * size : (b + 1) * size]
             for symbol in range(size):
-                if state[symbol] >= 0:
-                    own[symbol] = extras[b, attempts] - np.log(choices)
+                if following[state, symbol] >= 0:
+                    own[symbol] = extras[b, attempts] + chances[state, symbol]
             for a in range(attempts):
                 ended = rows[b, firsts[a] + 1]
                 waiting = ahead[a].sum() + ended
-                promise[:] = floors[a] + extras[b, a] + clipped * ended
-                for heard in range(len(added)):
-                    if ahead[a, heard] > 0:
-                        for symbol in range(size):
-                            promise[symbol] += ahead[a, heard] * swaps[symbol, heard]
                 for symbol in range(size):
-                    if state[symbol] >= 0:
-                        own[symbol] += trusts[a] * np.log(
-                            promise[symbol] + waiting * dropped[symbol]
-                        )
+                    promise[symbol] = clipped[symbol] * ended + waiting * dropped[symbol]
+                for heard in range(len(by_heard)):
+                    if ahead[a, heard] > 1e-6 * waiting:
+                        for symbol in range(size):
+                            promise[symbol] += ahead[a, heard] * by_heard[heard, symbol]
+                for symbol in range(size):
+                    if following[state, symbol] >= 0:
+                        whole = floors[a] + extras[b, a] + promise[symbol]
+                        own[symbol] += trusts[a] * np.log(whole)
         best = scores.max()
         # Past the end of every attempt, longer strings only lose.
-        if best < -1e29 or best < found_scores.max() - 8:
+        if best < NEVER / 2 or best < found_scores.max() - 8:
             break
         alive = 0
-        while alive < beam and scores.max() > best - 12:
+        while alive < beam:
             chosen = scores.argmax()
-            scores[chosen] = -1e30
+            if scores[chosen] < best - 12:
+                break
+            scores[chosen] = NEVER
             b, symbol = chosen // size, chosen % size
-            state = following[strings[b, MAX_SYMBOLS]]
-            _advance(
-                rows[b],
-                new_rows[alive],
-                symbol,
-                edges,
-                weights,
-                firsts,
-                swaps,
-                added,
-                dropped,
-                clipped,
-            )
+            state = strings[b, MAX_SYMBOLS]
+            _advance(rows[b], new_rows[alive], ready, symbol, edges, weights, firsts, noise)
             new_strings[alive] = strings[b]
-            new_strings[alive, length - 1], new_strings[alive, MAX_SYMBOLS] = symbol, state[symbol]
-            score = new_extras[alive, attempts] = extras[b, attempts] - np.log((state >= 0).sum())
+            new_strings[alive, length - 1] = symbol
+            new_strings[alive, MAX_SYMBOLS] = following[state, symbol]
+            new_extras[alive, attempts] = extras[b, attempts] + chances[state, symbol]
+            score = new_extras[alive, attempts] + ends[following[state, symbol]]
             for a in range(attempts):
-                new_extras[alive, a] = extras[b, a] + clipped * rows[b, firsts[a] + 1]
+                new_extras[alive, a] = extras[b, a] + clipped[symbol] * rows[b, firsts[a] + 1]
                 whole = floors[a] + new_extras[alive, a] + new_rows[alive, firsts[a] + 1]
                 score += trusts[a] * np.log(whole)
             worst = found_scores.argmin()
-            if accepting[state[symbol]] and score > found_scores[worst]:
+            if score > max(found_scores[worst], NEVER / 2):
                 found_scores[worst], lengths[worst] = score, length
                 found[worst] = new_strings[alive, :MAX_SYMBOLS]
             alive += 1

@@ -88,6 +88,7 @@ class _Run(NamedTuple):
 
 @word_cache(4096)
 def read_edit(text: str, language: str) -> Edit:
+    text = _without_gloss(text, language)
     stretches = _stretches(text, language)
     if not _is_about_a_value(stretches):
         return Edit(new=text)
@@ -107,10 +108,25 @@ def stands_alone(text: str, start: int, end: int) -> bool:
     )
 
 
+def _without_gloss(text: str, language: str) -> str:
+    """ "Hill, like a small mountain" says Hill. "I'd like a table" has no value before it."""
+    found, table = located(text), cues(language, "edits")
+    words = [token.text for token in found[:_MOST_WORDS]]
+    for n in range(1, len(words) - 2):
+        if "gloss" in table.at(words, n)[0]:
+            is_a_word = (
+                len(words[n - 1]) > 2 and lexicon(language).role(words[n - 1]) is Role.CONTENT
+            )
+            return text[: found[n - 1].end] if is_a_word and len(words) - n < 6 else text
+    return text
+
+
 def _stretches(text: str, language: str) -> list[_Stretch]:
     found = located(text)
     words, table = [token.text for token in found], cues(language, "edits")
-    if len(words) > _MOST_WORDS or not (table.within(words) or _has_a_count(words, language)):
+    # Nearly every turn has an article or an "is", and those alone make no edit.
+    has_a_cue = table.within(words) & {*_TELLING, *_PLACES, "change", "after", "before"}
+    if len(words) > _MOST_WORDS or not (has_a_cue or _has_a_count(words, language)):
         return []
     stretches: list[_Stretch] = []
     position = 0
@@ -146,7 +162,8 @@ def _own_phrase(
     # Among other letters, it is a part of a spelling.
     among_letters = any(len(word) == 1 for word in words[position + 2 : position + 3])
     pair = text[found[position].start : found[position + 1].end]
-    if not among_letters and counted_symbols(pair, language, plural=True):
+    is_plural = words[position + 1].endswith("s")
+    if is_plural and not among_letters and counted_symbols(pair, language, plural=True):
         return {"counted"}, position + 2
     return None
 
@@ -271,7 +288,8 @@ class _EditReader:
         elif cue in ("letters", "digits") and "side" in fields:
             fields["unit"] = cue.removesuffix("s")
         else:
-            fields.setdefault("part", cue)
+            # In "the day, wrong month, July", nothing was said about the day.
+            fields["part"] = fields.get("part", cue) if self._runs else cue
             self._parts.append(cue)
 
     def _close_run(self, cue: str | None, rest: list[_Stretch]) -> bool:

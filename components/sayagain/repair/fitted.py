@@ -13,8 +13,9 @@ from sayagain.text.tokens import base_language
 
 SHIPPED = Path(__file__).with_name("fitted.json")
 
-# How often what was said (the outer key) was heard as something. "" stands for nothing.
-Counts = dict[str, dict[str, int]]
+# How often what was said (the outer key) was heard as something. "" stands for nothing, "+a" for
+# an A heard after it, and "a+" for one heard before it.
+Counts = dict[str, dict[str, float]]
 
 
 class Fitted(Struct, frozen=True):
@@ -25,6 +26,8 @@ class Fitted(Struct, frozen=True):
     words: Counts = {}
     # For each model, the weights of its features and then of `weighing.NOTHING_FEATURES`.
     weights: dict[str, list[float]] = {}
+    # For each model, a slope and a shift for the log odds of its best candidate.
+    calibration: dict[str, list[float]] = {}
 
 
 _UNCOUNTED = Fitted()

@@ -1,6 +1,7 @@
 """A belief's candidates as values that the bot could be given, likeliest first."""
 
 from collections.abc import Callable, Collection, Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -24,9 +25,10 @@ _SOMETHING_ELSE = 0.04
 # In characters. Nobody wants a paragraph read back.
 _LONGEST_OFFER = 150
 _LEAST_RIVAL = 0.1
+_EXAMPLE_ODDS = 5.0
 
-# What a hypothesis says, without the "no, I said" around it.
-ReadEdit = Callable[[str, str], Edit]
+# From a hypothesis, its language and the best hypothesis: what it says, less any "no, I said".
+ReadEdit = Callable[[str, str, str], Edit]
 # The chance that the last of these turns means each known value of a slot, by its sound.
 RankKnown = Callable[[tuple[Observation, ...], str], Weighted]
 
@@ -49,10 +51,19 @@ class Offers:
                 field, values=dict(zip(own_values, own_values, strict=True)), is_closed=True
             )
         evidence = [self.evidence(belief, attempt) for attempt in attempts]
+        refused_as_shown = [
+            self._read_edit(entry.text, belief.language, "").new
+            for attempt in attempts
+            for entry in worth_reading(attempt.turns[-1].turn.nbest)
+            if entry.display
+            and belief.refusal_of(self._read_edit(entry.display, belief.language, "").new)
+        ]
         rejected = {each.value for each in belief.refusals if each.by != "caller"}
 
         def is_ruled_out(value: str) -> bool:
             if belief.refusal_of(value) or belief.refusal_of(field.values.get(value, value)):
+                return True
+            if any(kind.same(each, value) for each in refused_as_shown):
                 return True
             if not any(kind.same(each, value) for each in rejected):
                 return False
@@ -62,7 +73,10 @@ class Offers:
         if field.is_closed and field.privacy is Privacy.OPEN:
             chances = self._of_listed(belief, kind, evidence, is_ruled_out, own_values)
         else:
-            chances = weigh(kind, self._usable(belief, kind, evidence), is_ruled_out)
+            evidence = self._usable(belief, kind, evidence)
+            if kind.name == "text" and evidence and _is_a_spelled_word(kind, evidence[0]):
+                kind = kind_of("name", belief.language)
+            chances = _favouring_examples(weigh(kind, evidence, is_ruled_out), belief, kind)
         ranked = sorted(chances, key=chances.__getitem__, reverse=True)[: 2 * MOST_OFFERS]
         offers: dict[str, Offer] = {}
         for value in ranked:
@@ -80,12 +94,14 @@ class Offers:
             self._directories[field.name, kind] = Directory(kind, field.values)
         return self._directories[field.name, kind]
 
-    def evidence(self, belief: Belief, attempt: Attempt) -> Evidence:
+    def evidence(self, belief: Belief, attempt: Attempt, most: int | None = None) -> Evidence:
+        """Of all the hypotheses that say something, or the first `most`."""
         reading = attempt.turns[-1].reading
         heard = zip(reading.phrases, reading.weights, strict=True) if reading else ()
-        edits = ((self._read_edit(each.text, belief.language), weight) for each, weight in heard)
+        best, language = attempt.turns[-1].turn.text, belief.language
+        edits = ((self._read_edit(each.text, language, best), weight) for each, weight in heard)
         return Evidence(
-            tuple([pair for pair in edits if pair[0].new or pair[0].said]),
+            tuple(islice((pair for pair in edits if pair[0].new or pair[0].said), most)),
             attempt.base,
             attempt.direct,
         )
@@ -144,8 +160,12 @@ class Offers:
     ) -> Offer | None:
         canonical = kind.read(value) or value
         attempts = belief.attempts[::-1]
+        # Of two ways to write a value, the bot is surest of the one that it was trained on.
+        examples = (offer.words for attempt in attempts for offer in _examples_in(attempt, field))
+        value = next((words for words in examples if kind.same(words, value)), value)
         for found in (offer for attempt in attempts for offer in _found(attempt, field)):
-            if kind.same(found.words, value):
+            is_plainer = value in field.values and found.words not in field.values
+            if kind.same(found.words, value) and not (is_plainer and isinstance(found.value, str)):
                 return Offer(found.value, found.words, chance, canonical)
         if value in field.values:
             return Offer(field.values[value], value, chance, canonical)
@@ -154,10 +174,10 @@ class Offers:
         heard = [
             entry for attempt in attempts for entry in worth_reading(attempt.turns[-1].turn.nbest)
         ]
-        texts = [self._read_edit(entry.text, belief.language).new for entry in heard]
+        texts = [self._read_edit(entry.text, belief.language, "").new for entry in heard]
         for entry, text in zip(heard, texts, strict=True):
             if entry.display and kind.same(text, value):
-                shown = self._read_edit(entry.display, belief.language).new
+                shown = self._read_edit(entry.display, belief.language, "").new
                 return Offer(shown, shown, chance, canonical, spoken=shown)
         base = next((attempt.base for attempt in attempts if attempt.base), "")
         words = kind.written(canonical, [text for text in (*texts, base) if text])
@@ -200,6 +220,25 @@ def _examples_in(attempt: Attempt, field: Field) -> Iterator[Offer]:
     observed = attempt.turns[-1]
     for words, mass in observed.spotted.heard_values(field.name) if observed.spotted else ():
         yield Offer(field.values[words], words, mass)
+
+
+def _favouring_examples(chances: Weighted, belief: Belief, kind: Kind) -> Weighted:
+    """The bot's own examples are likelier than words that are merely near them."""
+    heard = {o.words for attempt in belief.attempts for o in _examples_in(attempt, belief.field)}
+    if not (heard and chances):
+        return chances
+    odds = {
+        value: chance * (_EXAMPLE_ODDS if any(kind.same(value, each) for each in heard) else 1)
+        for value, chance in chances.items()
+    }
+    total = sum(odds.values()) + 1 - sum(chances.values())
+    return {value: each / total for value, each in odds.items()}
+
+
+def _is_a_spelled_word(kind: Kind, evidence: Evidence) -> bool:
+    """A spelling that does not mend one word of a longer value is the whole value."""
+    edit = evidence.edits[0][0] if evidence.edits else Edit()
+    return edit.is_plain and kind.has_the_form(edit.new) and " " not in (evidence.base or "")
 
 
 def _is_anothers(value: str, belief: Belief) -> bool:

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sayagain.errors import InputError
+from sayagain.repair.channel import NEVER, Automaton
 from sayagain.repair.regex_graph import END, RegexGraph
 from sayagain.repair.symbols import DIGITS, LETTERS
 
@@ -17,10 +19,7 @@ _UNSPOKEN = " -/._#"
 
 
 class Pattern:
-    """`following[state, n]` is the state after the alphabet's nth symbol, or -1. It starts at 0.
-
-    Case does not count, and separators such as a postcode's space need not be said.
-    """
+    """Case does not count, and separators such as a postcode's space need not be said."""
 
     def __init__(self, expression: str, alphabet: str = LETTERS + DIGITS) -> None:
         self.alphabet = alphabet
@@ -30,7 +29,7 @@ class Pattern:
         self._graph = RegexGraph(expression, alphabet + alphabet.upper() + _UNSPOKEN)
         self._start = self._with_separators(dict.fromkeys(self._graph.first, ""))
         self._determinise()
-        if not self.accepting.any():
+        if not any(self._accepting):
             raise InputError("the pattern matches nothing made of letters and digits")
 
     def accepts(self, symbols: str) -> bool:
@@ -40,14 +39,14 @@ class Pattern:
                 return False
             if (state := self._rows[state][self.alphabet.index(symbol)]) < 0:
                 return False
-        return bool(self.accepting[state])
+        return self._accepting[state]
 
     def log_chance(self, symbols: str) -> float:
-        """Of accepted symbols, if each is drawn evenly from those that could come there."""
+        """Of accepted symbols."""
         state, total = 0, 0.0
         for symbol in symbols:
-            total -= self._log_choices[state]
-            state = self._rows[state][self.alphabet.index(symbol)]
+            n = self.alphabet.index(symbol)
+            state, total = self._rows[state][n], total + self._chances[state][n]
         return total
 
     def formatted(self, symbols: str) -> str:
@@ -73,9 +72,11 @@ class Pattern:
                     states.append(reached)
                 row.append(numbers.get(reached, -1))
             self._rows.append(row)
-        self.following = np.array(self._rows, np.int32)
-        self._log_choices = np.log(np.maximum(1, (self.following >= 0).sum(axis=1))).tolist()
-        self.accepting = np.array([END in state for state in states])
+        self._accepting = [END in state for state in states]
+        following = np.array(self._rows, np.int32)
+        chances = _log_chances(following >= 0, self.alphabet).astype(np.float32)
+        ends = np.where(self._accepting, 0, NEVER).astype(np.float32)
+        self.automaton, self._chances = Automaton(following, chances, ends), chances.tolist()
 
     def _after(self, texts: dict[int, str], symbol: str) -> dict[int, str]:
         """`texts` has, for each node of the graph that is reached, the shortest way there."""
@@ -107,3 +108,11 @@ class Pattern:
 @lru_cache(maxsize=256)
 def compile_pattern(expression: str, alphabet: str = LETTERS + DIGITS) -> Pattern:
     return Pattern(expression, alphabet)
+
+
+def _log_chances(allowed: NDArray[np.bool_], alphabet: str) -> NDArray[np.float64]:
+    """Where a code may have either, a digit is as likely as a letter, though there are fewer."""
+    is_code = set(alphabet) == set(LETTERS + DIGITS)
+    worth = [len(LETTERS) / len(DIGITS) if is_code and s in DIGITS else 1.0 for s in alphabet]
+    weights = allowed * np.array(worth) + 1e-12
+    return np.log(weights / weights.sum(axis=1, keepdims=True))

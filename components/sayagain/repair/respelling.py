@@ -74,12 +74,12 @@ class _Changes:
     def swapped(self) -> Iterator[tuple[str, float]]:
         """Two neighbours change places: those that are named, or those at the side named."""
         base, edit = self._base, self._edit
-        named = {s for each in self._fragments(f"{edit.beside} {edit.new}") for s in each}
+        ways = self._fragments(f"{edit.beside} {edit.new}")
         pairs = [Place(n, n + 2) for n in range(len(base) - 1)]
-        for n, end, _ in self._on_side(
-            [p for p in pairs if edit.side or set(base[p[0] : p[1]]) <= named]
-        ):
-            yield base[:n] + base[n:end][::-1] + base[end:], 1.0
+        for n, end, _ in self._on_side(pairs):
+            named = sum(fit for way, fit in ways.items() if set(base[n:end]) <= set(way))
+            if named or edit.side:
+                yield base[:n] + base[n:end][::-1] + base[end:], named or 1.0
 
     def _fragments(self, words: str) -> Weighted:
         return spellings(read_symbols(words, self._language, self._alphabet)) if words else {}

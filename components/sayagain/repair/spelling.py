@@ -27,6 +27,8 @@ from sayagain.text.tokens import Token, located
 _SAME_WORD, _MOST_BETWEEN = 0.6, 4
 _SOUND_SHARPNESS, _KNOWN_WORD = 8.0, 10.0
 _MOST_WORDS = 24
+# A name of this many letters is seldom one word.
+_TWO_WORDS = 9
 
 
 @word_cache(4096)
@@ -57,11 +59,37 @@ def spelled_words(text: str, language: str) -> dict[str, float]:
 
 def plausibility(respelled: str, heard: str) -> float:
     """A word that needed spelling sounds like what was heard, and is more often a known one."""
-    alike = Levenshtein.normalized_similarity(by_spelling(respelled), by_spelling(heard))
+    # A C may be hard wherever it stands.
+    ways = ((respelled, heard), (respelled.replace("c", "k"), heard.replace("c", "k")))
+    alike = max(Levenshtein.normalized_similarity(*map(by_spelling, pair)) for pair in ways)
     changed = set(WORD.findall(respelled)) - set(WORD.findall(heard))
     return math.exp(_SOUND_SHARPNESS * alike) * (
         _KNOWN_WORD if changed <= dictionary().keys() else 1
     )
+
+
+def spells_it_all(letters: str, name: str) -> bool:
+    """Whether letters are more like all of a name of several words than like any one of them."""
+    words = name.split()
+    whole = Indel.normalized_similarity(letters, "".join(words))
+    parts = (Indel.normalized_similarity(letters, word) for word in words)
+    return len(words) > 1 and " " not in letters and whole >= max(0.5, *parts)
+
+
+def parted(letters: str, name: str) -> str:
+    """Letters that spell all of a name, with a space wherever the name as it was said has one."""
+    if len(letters) < 2 or not spells_it_all(letters, name):
+        return letters
+    first, _, rest = name.partition(" ")
+
+    def cost(n: int) -> int:
+        return Levenshtein.distance(letters[:n], first) + Levenshtein.distance(letters[n:], rest)
+
+    cut = min(range(1, len(letters)), key=cost)
+    # A short name may have been heard as two words: "Oak Ford" for Okafor.
+    if len(letters) < _TWO_WORDS and letters[:cut] != first and letters[cut:] != rest:
+        return letters
+    return f"{letters[:cut]} {parted(letters[cut:], rest)}"
 
 
 def with_accents(word: str, like: Collection[str], language: str) -> str:
@@ -161,5 +189,7 @@ def _neighbours(found: list[Token], start: int, end: int, language: str) -> list
 @word_cache(4096)
 def _single_symbol(word: str, language: str) -> str:
     """A letter, or a digit that was written as a word."""
+    if len(word) > 1 and "0" in cues(language, "symbols").at([word], 0)[0]:
+        return "0"
     symbol = terms(word, language)[0].text if word.isalpha() else ""
     return symbol if len(symbol) == 1 else ""

@@ -1,5 +1,7 @@
 """Letters, digits and signs as a recogniser writes them: "double oh", "B for bravo", "why"."""
 
+import math
+import re
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -48,7 +50,7 @@ def read_symbols(text: str, language: str, alphabet: str) -> tuple[Options, ...]
     """The text as a run of symbols from the alphabet. A word may also stand for nothing."""
     found = terms(text, language)
     words = [term.text for term in found]
-    in_code = sum(bool(_code_words(language).at(words, n)[0]) for n in range(len(words))) > 1
+    in_code = _is_in_code(words, language)
     result: list[Options] = []
     position, times = 0, 1
     while position < len(found):
@@ -60,11 +62,13 @@ def read_symbols(text: str, language: str, alphabet: str) -> tuple[Options, ...]
             times = _TIMES[min(spelling & _TIMES.keys())]
         elif _counts_a_letter(found, position, language, alphabet):
             times = int(term.text)
-        elif "noise" not in spelling:
+        elif options and "noise" not in spelling:
             fitting = [
                 option._replace(symbols=option.symbols[:1] * (times - 1) + option.symbols)
+                if times > 1
+                else option
                 for option in options
-                if set(option.symbols) <= set(alphabet)
+                if not option.symbols.strip(alphabet)
             ]
             result.append(_weighed(fitting or [Option("", 1)]))
             times = 1
@@ -72,10 +76,20 @@ def read_symbols(text: str, language: str, alphabet: str) -> tuple[Options, ...]
     return tuple(result)
 
 
+def _is_in_code(words: list[str], language: str) -> bool:
+    """Two code words show it, or one in a row of nouns that is too long for a name."""
+    if not (table := _code_words(language)).within(words):
+        return False
+    role = lexicon(language).role
+    if len(words) > 4 and all(len(word) > 2 and role(word) is Role.CONTENT for word in words):
+        return True
+    return sum(bool(table.at(words, n)[0]) for n in range(len(words))) > 1
+
+
 def _counts_a_letter(found: list[Term], position: int, language: str, alphabet: str) -> bool:
     """Where there are no digits, "two L" is how many languages say "double L"."""
     term, following = found[position], found[position + 1 : position + 2]
-    if "2" in alphabet or term.text != "2" or not (term.written.isalpha() and following):
+    if "2" in alphabet or term.text != "2" or not following:
         return False
     return counted_symbols(f"2 {following[0].written}", language) is not None
 
@@ -98,6 +112,7 @@ def spellings(heard: tuple[Options, ...], most: int = 4) -> dict[str, float]:
     return {symbols: weight for symbols, weight in found.items() if symbols}
 
 
+@word_cache(4096)
 def is_spelled(text: str, language: str) -> bool:
     """Whether most of the text names letters one by one."""
     heard = read_symbols(text, language, LETTERS)
@@ -124,6 +139,22 @@ def is_symbols(text: str, language: str) -> bool:
         )
         position = end + ("as_in" in spelling)
     return 3 * talk < len(found)
+
+
+@word_cache(4096)
+def is_figures(text: str, language: str) -> bool:
+    """Whether the text has several digits, and nothing that plainly names a letter."""
+    found = terms(text, language)
+    for term, following in zip(found, [*found[1:], None], strict=True):
+        if term.is_number or "0" in cues(language, "symbols").at([term.text], 0)[0]:
+            continue
+        is_attached = (term.start and not term.gap) or (following and not following.gap)
+        if is_attached or term.written.isupper() or _code_words(language).at([term.text], 0)[0]:
+            return False
+        is_talk = len(term.text) > 1 and lexicon(language).role(term.text) is not Role.CONTENT
+        if not is_talk and (len(term.text) < 3 or letter_named(term.text, language)):
+            return False
+    return sum(len(term.text) for term in found if term.is_number) > 2
 
 
 def has_code_words(text: str, language: str) -> bool:
@@ -199,8 +230,7 @@ def _options(
     """`in_code`: the text has code words, so an unknown word is likely to be one too."""
     term = found[position]
     if term.is_number:
-        alikes = [Option(other, 0.05) for other in sounding_like(term.text, language) if other[1:]]
-        return [Option(term.text, 1), *alikes], position + 1
+        return number_options(found, position, language), position + 1
     word = folded(term.text)
     names, end = cues(language, "symbols").at(words, position)
     if not names and position and words[position - 1] == "2":
@@ -210,21 +240,94 @@ def _options(
     as_digit = 1.5 if any(each.is_number for each in beside) else 0.7
     named = [Option(folded(name), as_digit if name.isdecimal() else 1) for name in sorted(names)]
     if len(word) == 1 == len(term.text) and end == position + 1:
-        named.insert(0, Option(word, 2))
+        named = [Option(word, 2), *(option for option in named if option.symbols != word)]
     if named and (example := _example(found, words, end, named, language)):
         return example
     letters, after_code = _code_words(language).at(words, position)
     if letters and after_code >= end:
-        spelled_out = [Option(word, 0.2, Manner.WRITTEN)] if after_code == position + 1 else []
+        spelled_out = [Option(word, 0.2, Manner.WRITTEN)] * (
+            after_code == position + 1 and not in_code
+        )
         return [Option(min(letters), 1, Manner.SURE), *spelled_out], after_code
+    if len(word) > 1 and not position and _is_a_hesitation(word, beside, language):
+        named.append(Option("", 2))
     if named and (len(word) == 1 or end > position + 1):
         return named, end
     if named:
         literal = 2.0 if term.written.isupper() else 0.3
+        # No address has the word "dot" in it by chance.
+        literal *= 0.01 if names & set(SIGNS) and len(word) > 2 else 1
         guesses = [*named, Option(word, literal), Option("", 0.1)]
         return _with_counts(guesses, word, language, trusted=True), end
-    guesses = _unlisted(word, term.written.isupper(), language, in_code)
-    return _with_counts(guesses, word, language, trusted=False), end
+    if word in _hesitations(language) and term.written.islower():
+        return [], end
+    guesses = _guessed(word, term.written.isupper(), language, in_code)
+    if _is_among_digits(found, position) and lexicon(language).role(word) is Role.CONTENT:
+        return _as_a_digit(word, guesses, language), end
+    return list(guesses), end
+
+
+@lru_cache(maxsize=16)
+def _hesitations(language: str) -> frozenset[str]:
+    """The short fillers, such as "um" and "euh"."""
+    fillers = map(str.strip, language_of(language).replies.get("filler", "").split(","))
+    return frozenset(each for each in fillers if len(each) < 4)
+
+
+def _is_a_hesitation(word: str, following: list[Term], language: str) -> bool:
+    """The "oh" of "oh LS2", but not that of "oh two oh"."""
+    letters = following[0].written if following else ""
+    return word in _hesitations(language) and letters.isupper() and letters[0] != "O"
+
+
+def number_options(found: list[Term], position: int, language: str) -> list[Option]:
+    """A recogniser may write one number as two: "400 5" for 405, and "13 mille 8" for 13008."""
+    term = found[position]
+    digits = term.text
+    options = [Option(digits, 1)]
+    options += [
+        Option(digits[:-2] + n, 0.05) for n in sounding_like(digits[-2:], language) if n[1:]
+    ]
+    following = next((t.text for t in found[position + 1 : position + 2] if t.is_number), "0")
+    zeros = len(digits) - len(digits.rstrip("0")) if int(digits[:9]) and following[0] != "0" else 0
+    kept = digits[: len(digits) - min(zeros, len(following))]
+    if kept != digits:
+        options.append(Option(kept, 0.15))
+    if position and found[position - 1].is_number and re.fullmatch(r"100|1\d{3}", digits):
+        # The hundred or thousand belongs to the number before it.
+        options.append(Option(kept[1:], 0.15))
+    words = term.written.split() if len(digits) == 4 and digits[1] != "0" else ()
+    if any(each.text == "100" for word in words for each in terms(word, language)):
+        # "Quatre-vingt-douze cent trente" is 92 and 130, rather than 9230.
+        options.append(Option(f"{digits[:2]}1{digits[2:]}", 0.15))
+    return options
+
+
+def _is_among_digits(found: list[Term], position: int) -> bool:
+    """Whether a word stands apart in a run of digits, as "knife" does in "8 2 1 knife 7"."""
+    term, following = found[position], found[position + 1 : position + 2]
+    if len(term.text) < 3 or term.written.isupper() or not all(t.gap for t in following):
+        return False
+    others = found[max(0, position - 2) : position] + found[position + 1 : position + 3]
+    return bool(term.gap or not position) and len(others) > 1 and all(t.is_number for t in others)
+
+
+def _as_a_digit(word: str, guesses: Options, language: str) -> list[Option]:
+    """The word is most likely a misheard digit, however little it sounds like one."""
+    phones, names = pronounce(word, language), symbol_sounds(language)
+    fits = {digit: math.exp(8 * sound_likeness(phones, names[digit])) for digit in DIGITS}
+    total = sum(option.weight for option in guesses) / sum(fits.values())
+    nearest = sorted(fits, key=fits.__getitem__, reverse=True)[:3]
+    return [
+        *(Option(digit, total * fits[digit], Manner.WRITTEN) for digit in nearest),
+        *(o._replace(weight=o.weight / 30) if o.symbols == word else o for o in guesses),
+    ]
+
+
+@word_cache(4096)
+def _guessed(word: str, is_upper: bool, language: str, in_code: bool) -> Options:
+    guesses = _unlisted(word, is_upper, language, in_code)
+    return tuple(_with_counts(guesses, word, language, trusted=False))
 
 
 def _with_counts(guesses: list[Option], word: str, language: str, trusted: bool) -> list[Option]:

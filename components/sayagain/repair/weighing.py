@@ -1,6 +1,7 @@
 """From every attempt at a value to the probability of each thing that the caller may mean."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,13 +9,13 @@ import numpy as np
 from msgspec.structs import replace
 from rapidfuzz import fuzz, process
 
+from sayagain.detect.linking import log_odds, sigmoid
 from sayagain.repair.edit import Edit
 from sayagain.repair.fitted import fitted
 from sayagain.repair.kinds.kind import Kind, Table, Version, Versions
 from sayagain.repair.splices import LEAST_LIKENESS, Weighted, likeness
 from sayagain.repair.symbols import letters_and_digits
 from sayagain.text.caches import word_cache
-from sayagain.text.tokens import located
 from sayagain.text.words import mentions
 
 # What speaks for "none of these": a constant, and whether there is a second and a third attempt.
@@ -26,7 +27,7 @@ _MISREAD = 0.08
 # How far earlier attempts count in choosing among the results of one correction.
 _EARLIER_SAY = 0.5
 # How many of the best hypotheses can show what sort of turn it is.
-_TELLING = 2
+TELLING = 2
 _NEAREST, _QUERIES = 5, 4
 _FITTED_LIST = 1000
 # The weight, beside an attempt's hypotheses, of a value that is in none of them.
@@ -78,7 +79,9 @@ def weigh(
     attempts = attempts_in(kind, evidence)
     if not (attempts and evidence[0].edits):
         return {}
-    newest, stated = evidence[0], _stated(kind, evidence)
+    newest = evidence[0]
+    whole = _from_pieces(kind, evidence)
+    stated = {whole: 1.0} if whole else _stated(kind, newest)
     if stated and directory:
         stated = {
             known: weight
@@ -86,7 +89,7 @@ def weigh(
             for known in directory.near([value], 85)[:1]
         }
     direct = _choose_among(kind, stated, attempts[1:], is_ruled_out)
-    if direct and is_edit(kind, newest):
+    if direct and (whole or is_edit(kind, newest)):
         return direct
     candidates = [
         each for each in shortlist(kind, attempts, directory, suggested) if not is_ruled_out(each)
@@ -96,20 +99,25 @@ def weigh(
         pooled = _after_refusals(kind, attempts, pooled, is_ruled_out)
     if not direct:
         return pooled
-    return {each: (direct.get(each, 0.0) + pooled.get(each, 0.0)) / 2 for each in direct | pooled}
+    # One value may be written in two ways, and those that were weighed know it best.
+    forms = {kind.key(each): each for each in (*direct, *pooled)}
+    both = dict.fromkeys(forms.values(), 0.0)
+    for value, chance in (*direct.items(), *pooled.items()):
+        both[forms[kind.key(value)]] += chance / 2
+    return both
 
 
 def is_edit(kind: Kind, evidence: Evidence) -> bool:
     """Whether the attempt says how to change a value, in a way that can be done."""
     if (base := evidence.base) is None:
         return False
-    edits = (_as_meant(kind, edit) for edit, _ in evidence.edits[:_TELLING])
+    edits = (_as_meant(kind, edit) for edit, _ in evidence.edits[:TELLING])
     return any(_results(kind, base, edit) for edit in edits if not edit.is_plain)
 
 
 def has_the_form(kind: Kind, evidence: Evidence) -> bool:
     """Whether one of the best hypotheses could hardly be anything but a value of the kind."""
-    edits = (_as_meant(kind, edit) for edit, _ in evidence.edits[:_TELLING])
+    edits = (_as_meant(kind, edit) for edit, _ in evidence.edits[:TELLING])
     base = evidence.base if evidence.direct else None
     return any(
         kind.has_the_form(edit.new) or (base and kind.is_a_try_at(edit.new, base))
@@ -167,8 +175,12 @@ def _probabilities(
     scores = model_rows(kind, attempts, candidates) @ weights
     if directory:  # A chance likeness is the likelier, the longer the list is.
         scores[-1] += math.log(len(directory.values) / _FITTED_LIST) / 2
-    chances = np.exp(scores - scores.max())
-    return dict(zip(candidates, (chances / chances.sum()).tolist(), strict=False))
+    chances = np.exp(scores - np.logaddexp.reduce(scores))[:-1]
+    slope, shift = fitted().calibration.get(model_name(kind, bool(directory)), (1.0, 0.0))
+    best = min(max(chances.max(), 1e-9), 1 - 1e-9)
+    calibrated = sigmoid(slope * log_odds(best) + shift)
+    chances *= min(calibrated / best, 1 / max(chances.sum(), 1e-9))
+    return dict(zip(candidates, chances.tolist(), strict=True))
 
 
 def _after_refusals(
@@ -176,30 +188,35 @@ def _after_refusals(
 ) -> Weighted:
     """A recogniser that writes a refused value again has repeated its error, and the caller has
     not changed the subject. So the other hypotheses share out some of that value's weight."""
-    heard: Weighted = {}
-    for versions in attempts:
-        for text, weight, exact in versions:
-            if value := text if exact else kind.read(text):
-                heard[value] = heard.get(value, 0.0) + weight * kind.clarity(text)
-    newest = kind.read(attempts[0][0].text)
-    if not (newest and is_ruled_out(newest)):
+    refused = kind.read(attempts[0][0].text)
+    if not (refused and is_ruled_out(refused)):
         return pooled
-    times = {
-        value: sum(any(kind.same(v.text, value) for v in versions) for versions in attempts)
-        for value in heard
-    }
-    left = {value: heard[value] * times[value] ** 2 for value in heard if value in pooled}
-    freed = (1 - sum(pooled.values())) / (sum(left.values()) + _UNHEARD * len(attempts))
-    return {value: chance + freed * left.get(value, 0.0) for value, chance in pooled.items()}
+    heard: dict[str, list[float]] = {}
+    for text, weight, exact in (version for versions in attempts for version in versions):
+        if (value := text if exact else kind.read(text)) in pooled:
+            heard.setdefault(value, []).append(weight * kind.clarity(text))
+    left = {value: sum(weights) * len(weights) ** 2 for value, weights in heard.items()}
+    if kind.takes_any_words:
+        left = {
+            value: each * likeness(value, refused, kind.language) for value, each in left.items()
+        }
+    total = sum(left.values()) + _UNHEARD * len(attempts)
+    raised = {value: max(chance, left.get(value, 0.0) / total) for value, chance in pooled.items()}
+    return {value: chance / max(1.0, sum(raised.values())) for value, chance in raised.items()}
 
 
-def _stated(kind: Kind, evidence: Sequence[Evidence]) -> Weighted:
-    """The whole values that the newest attempt gives as a correction, or as the last piece."""
+def _from_pieces(kind: Kind, evidence: Sequence[Evidence]) -> str | None:
+    """The value whose last piece the newest attempt is."""
     newest = evidence[0]
     pieces = [each.edits[0][0].new for each in reversed(evidence) if each.edits]
     in_pieces = len(pieces) > 1 and not newest.direct and newest.edits[0][0].is_plain
-    if whole := in_pieces and kind.joined(pieces):
-        return {whole: 1.0}
+    return kind.joined(pieces) if in_pieces else None
+
+
+def _stated(kind: Kind, newest: Evidence) -> Weighted:
+    """The whole values that an attempt gives as a correction, or letter by letter."""
+    if kind.is_beyond_doubt(newest.edits[0][0].new):
+        newest = newest._replace(direct=True)
     stated: Weighted = {}
     for text, weight, exact in (
         _versions(kind, newest) if newest.direct or is_edit(kind, newest) else ()
@@ -217,7 +234,8 @@ def _choose_among(
     if not values:
         return {}
     weights = np.array([stated[value] for value in values])
-    total = weights.sum() / (weights.sum() + _MISREAD)
+    # A turn that is mostly the refused value again says little for its other readings.
+    total = weights.sum() / (weights.sum() + _MISREAD + (sum(stated.values()) - weights.sum()) / 2)
     if earlier and len(values) > 1:
         scores = (model_rows(kind, earlier, values) @ fitted().weights[kind.model])[:-1]
         weights = weights * np.exp(_EARLIER_SAY * (scores - scores.max()))
@@ -243,11 +261,12 @@ def _versions(kind: Kind, evidence: Evidence) -> Versions:
     return tuple(Version(text, versions[text, exact] / total, exact) for text, exact in ranked)
 
 
+@word_cache(4096)
 def _as_meant(kind: Kind, edit: Edit) -> Edit:
-    """ "The first of May" and "four euros with fifty" are values, though they hold cues."""
-    return (
-        Edit(new=edit.said) if edit.said and not edit.old and kind.is_exactly(edit.said) else edit
-    )
+    """ "The first of May" is a value, though it holds cues, and a name has no day."""
+    is_foreign = edit.part is not None and edit.part not in kind.named_parts
+    is_a_value = edit.said and not edit.old and kind.is_exactly(edit.said)
+    return Edit(new=edit.said) if is_foreign or is_a_value else edit
 
 
 @word_cache(1024)
@@ -278,8 +297,8 @@ def _variants(kind: Kind, base: str, edit: Edit) -> Iterator[Edit]:
         yield edit
         return
     words = getattr(edit, run)
-    for token in located(words)[1:]:
-        first, new = words[: token.start].strip(" ,-"), words[token.start :]
+    for gap in re.finditer(", " if words.count(", ") == 1 else " ", words):
+        first, new = words[: gap.start()].strip(" ,-"), words[gap.end() :]
         if run != "old" or not _is_talk(kind, base, first, new):
             yield replace(edit, new=new, **{run: first})
     if edit.operation:

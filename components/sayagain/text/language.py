@@ -19,7 +19,7 @@ edits       Cues in a correction. `negate` comes before the wrong words, `rather
             `after`, `before`, `between` ... `both` and `within` say where; `letter`, `digit`,
             `symbol` and `word` what is counted; and the parts in `repair/edit.py` which part.
             `fine` follows what needs no change, `spelled` comes before letters, and `glue` and
-            `article` are dropped beside another cue.
+            `article` are dropped beside another cue. So is all from a `gloss` ("like the") on.
 numbers     Number words that Unicode CLDR lacks, under their digits.
 spelling    `as_in` joins a letter to its code word. `noise` is said between letters.
 symbols     Each letter, digit or sign by its other names, and as recognisers mistake it.

@@ -43,7 +43,17 @@ def day_comes_first(tag: str) -> bool:
 
 
 def month_of(word: str, tag: str) -> int | None:
-    return _months(tag).get(anyascii(word))
+    plain = anyascii(word)
+    return _months(tag).get(plain) or _month_stems(tag).get(plain[:-1])
+
+
+@lru_cache(maxsize=64)
+def _month_stems(tag: str) -> dict[str, int]:
+    """Where months decline, CLDR has two cases. Polish "w marcu" is in a third."""
+    within, alone = (_locale(tag).months[use]["wide"] for use in ("format", "stand-alone"))
+    if not all(within[n].casefold() != alone[n].casefold() and within[n].isalpha() for n in within):
+        return {}
+    return {stem: n for n in within for stem in (anyascii(within[n][:-1]), anyascii(alone[n]))}
 
 
 @lru_cache(maxsize=64)

@@ -17,7 +17,10 @@ from sayagain.text.word import log_frequency
 
 _EVERYDAY = math.log(4e-6)
 # Made-up errors end up in test reports.
-_RUDE = re.compile("fuck|shit|cunt|bitch|whore|slut|nigg|fag|dick|cock|piss|rape|ass$|asshole|tits")
+_RUDE = re.compile(
+    "fuck|shit|cunt|bitch|whore|slut|nigg|fag|dick|cock|piss|rape|ass$|asshole|tits"
+    "|^cum$|^suck|^jews?$"
+)
 _NEAREST = 20
 _SHARPNESS = 10.0
 _MOST_RIVALS = 3

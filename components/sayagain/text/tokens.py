@@ -35,6 +35,8 @@ class Token(NamedTuple):
 
 def located(text: str) -> list[Token]:
     """As `tokens`, but with times and ordinals as written, so that the text can be cut up."""
+    if text.isascii() and "'" not in text:
+        return [Token(match[0], *match.span()) for match in _TOKEN.finditer(text.lower())]
     found: list[Token] = []
     for match in _TOKEN.finditer(text):
         word, start = unicodedata.normalize("NFKC", match[0]).casefold(), match.start()

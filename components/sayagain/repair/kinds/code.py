@@ -1,12 +1,17 @@
 """Letters and digits, such as a postcode or a booking code."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+from sayagain.repair.channel import Automaton
+from sayagain.repair.kinds.kind import Versions
 from sayagain.repair.kinds.spelled import Spelled
+from sayagain.repair.standards import standard_for
 from sayagain.repair.symbols import DIGITS, LETTERS, has_code_words, is_symbols, say_symbol
 
 _GROUP = 3
+# How much less likely a code is that fits the owner's pattern but not its standard, as a log.
+_OFF_STANDARD = -4.0
 
 
 class Code(Spelled):
@@ -17,7 +22,24 @@ class Code(Spelled):
     def __init__(self, language: str, pattern: str | None = None) -> None:
         super().__init__(language, pattern)
         letters = [n for n, symbol in enumerate(self.alphabet) if symbol in LETTERS]
-        self.other_tack = "spell" if (self._pattern.following[:, letters] >= 0).any() else "digits"
+        self.other_tack = (
+            "spell" if (self._pattern.automaton.following[:, letters] >= 0).any() else "digits"
+        )
+        self.standard = standard_for(self._pattern)
+
+    @property
+    def automaton(self) -> Automaton:
+        return (self.standard or self._pattern).automaton
+
+    def candidates(self, attempts: Sequence[Versions]) -> list[str]:
+        """What was plainly heard is weighed too, though no standard allows it."""
+        heard = (self.read(each.text) for versions in attempts for each in versions[:2])
+        return list(dict.fromkeys([*super().candidates(attempts), *filter(None, heard)]))
+
+    def log_prior(self, symbols: str) -> float:
+        if self.standard and self.standard.accepts(symbols):
+            return self.standard.log_chance(symbols)
+        return super().log_prior(symbols) + _OFF_STANDARD * bool(self.standard)
 
     def is_part(self, text: str) -> bool:
         return is_symbols(text, self.language) and any(o[0].symbols for o in self.hear(text))
@@ -42,9 +64,12 @@ class Code(Spelled):
 
 
 def group_sizes(written: str) -> list[int]:
-    """The value's own groups, with long ones cut into threes and a last four."""
+    """The value's own groups, or its letters and its digits. Long ones are cut into threes."""
     sizes = []
-    for group in re.findall(r"[^\W_]+", written):
+    groups = re.findall(r"[^\W_]+", written)
+    if len(groups) == 1 and len(written) > 4 and len(runs := re.findall(r"\d+|\D+", groups[0])) < 3:
+        groups = runs
+    for group in groups:
         threes = max(0, len(group) - 2) // _GROUP
         sizes += [_GROUP] * threes + [len(group) - _GROUP * threes]
     return sizes

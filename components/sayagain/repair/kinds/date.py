@@ -27,9 +27,14 @@ _ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "e", "o")
 Item = str | int
 
 
+class _Whole(str):
+    """The digits of a number that was written as a word or an ordinal, so is not two numbers."""
+
+
 class Date(InParts):
     name = "date"
     parts = {"year": 100, "month": 12, "day": 31}  # noqa: RUF012
+    named_parts = (*InParts.named_parts, *parts)
 
     def parse(self, text: str) -> Readings:
         if iso := _ISO.fullmatch(text):
@@ -42,6 +47,7 @@ class Date(InParts):
             orders = [(usual, 1.0), (other, 0.9 if named else _OTHER_ORDER)]
             if isinstance(items[0], str) and len(items[0]) == 4:
                 orders.append(((_YEAR, _MONTH, _DAY), 0.3))
+                orders += [((_YEAR, _DAY, _MONTH), 0.3)] * named
             for order, fit in orders:
                 for parts, share in _assignments(items, order, (None, None, None)):
                     if any(parts):
@@ -120,7 +126,9 @@ class Date(InParts):
             ]
             if term.is_number or digits:
                 doubtful += [] if term.is_number else [len(items)]
-                items.append(term.text if term.is_number else digits[0])
+                is_figures = term.written.isdecimal() and not text[term.end :][:1].isalpha()
+                number = term.text if is_figures or term.text[2:] else _Whole(term.text)
+                items.append(number if term.is_number else digits[0])
             elif month := month_of(term.text, self.language):
                 items.append(month)
             elif term.gap or term.text not in _ORDINAL_ENDINGS:
@@ -137,13 +145,13 @@ class Date(InParts):
 
 def _with_units_added(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
     for n, (first, second) in enumerate(pairwise(items)):
-        if (
-            isinstance(first, str)
-            and isinstance(second, str)
-            and len(first) > len(second)
-            and first.endswith("0" * len(second))
-        ):
-            yield (*items[:n], first[: -len(second)] + second, *items[n + 2 :])
+        if not (isinstance(first, str) and isinstance(second, str) and len(first) > len(second)):
+            continue
+        # French counts on from sixty and eighty: "1960 19" is 1979.
+        counts_on = first.endswith(("60", "80")) and len(second) == 2 and second[0] == "1"
+        if counts_on or first.endswith("0" * len(second)):
+            total = str(int(first[:9]) + int(second[:9])).zfill(len(first))
+            yield (*items[:n], total, *items[n + 2 :])
 
 
 def _assignments(
@@ -171,7 +179,7 @@ def _takes(
         return
     ways = [(first, rest, 1.0, False)]
     whole_year = len(first) == 4 and first[:2] in ("19", "20") and first < "2035"
-    for n in (n for n in (1, 2, 4) if n < len(first)):
+    for n in (n for n in (1, 2, 4) if n < len(first) and not isinstance(first, _Whole)):
         ways.append((first[:n], (first[n:], *rest), _CUT * (0.1 if whole_year else 1), True))
     for n in range(1, min(len(rest), 3) + 1):
         if all(isinstance(item, str) for item in rest[:n]):

@@ -22,6 +22,7 @@ from sayagain.repair.symbols import (
     spellings,
 )
 from sayagain.text.language import first_entry, language_of
+from sayagain.text.lexicon import Role, lexicon
 
 _SHORTEST_WORD = 3
 # How much likelier a result is if the turn also says it, and if it leaves the domain as it is.
@@ -33,11 +34,27 @@ class Email(Spelled):
     alphabet = LETTERS + DIGITS + SIGNS
     any_value = r"[a-z0-9][a-z0-9._+-]*@([a-z0-9-]+\.)+[a-z]{2,}"
     other_tack = "spell"
+    named_parts = (*Spelled.named_parts, "given_name", "surname", "domain")
 
     def hear(self, text: str) -> tuple[Options, ...]:
         """A word in an address is mostly itself, though it be "mike" or "bee"."""
         heard = super().hear(text)
-        return heard if is_spelled(text, self.language) else tuple(map(_as_word_first, heard))
+        if not is_spelled(text, self.language):
+            heard = tuple(map(_as_word_first, heard))
+        signs = [options[0].symbols for options in heard]
+        if "@" in signs or "." not in signs:
+            return heard
+        return (*heard[:1], *map(self._as_the_at, heard[1:-3]), *heard[max(1, len(heard) - 3) :])
+
+    def _as_the_at(self, options: Options) -> Options:
+        """In an address that lacks its @, a word such as "it" stands for one."""
+        role = lexicon(self.language).role
+        if not any(len(o.symbols) > 1 and role(o.symbols) is Role.FUNCTION for o in options):
+            return options
+        return (
+            Option("@", 0.7, Manner.SURE),
+            *(o._replace(weight=0.3 * o.weight) for o in options),
+        )
 
     def canonical(self, symbols: str) -> str:
         return symbols

@@ -33,15 +33,20 @@ Versions = tuple[Version, ...]
 
 class Kind:
     name: ClassVar[str]
-    # The fitted weights that turn `features` into probabilities.
-    model: ClassVar[str]
     # How to ask when nothing is likely: "spell", "digits", or None for other words.
     other_tack: Tack | None = None
     # Whether any words at all could be such a value, so that reading them proves nothing.
     takes_any_words: ClassVar[bool] = False
+    # The parts of `edit.PARTS` that such a value has.
+    named_parts: ClassVar[Collection[str]] = ("letters", "digits", "first_half", "second_half")
 
     def __init__(self, language: str, pattern: str | None = None) -> None:
         self.language = language
+
+    @property
+    def model(self) -> str:
+        """The fitted weights that turn `features` into probabilities."""
+        return self.name
 
     def read(self, text: str) -> str | None:
         """The canonical form, if the text is one whole value of this kind."""
@@ -57,6 +62,10 @@ class Kind:
 
     def is_spelled_out(self, text: str) -> bool:
         """Whether the text gives a value in a way that no bot would take for the value itself."""
+        return False
+
+    def is_beyond_doubt(self, text: str) -> bool:
+        """Whether the text is to be taken at its word, however unusual a value that makes."""
         return False
 
     def has_the_form(self, text: str) -> bool:

@@ -1,18 +1,31 @@
 """A person's name: said, spelled, or both."""
 
+import math
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 from msgspec.structs import replace
 
 from sayagain.align.strings import joined, likeness
 from sayagain.detect.file import shipped_scores
+from sayagain.repair.channel import Automaton
 from sayagain.repair.edit import Edit
-from sayagain.repair.kinds.kind import Table, Versions, by_age
+from sayagain.repair.heard_words import HeardWords
+from sayagain.repair.kinds.kind import Table, Versions
 from sayagain.repair.kinds.spelled import Spelled
+from sayagain.repair.name_prior import ALPHABET, NamePrior, name_prior
 from sayagain.repair.respelling import edit_symbols
-from sayagain.repair.spelling import letters_in, plausibility, spelled_words, with_accents
+from sayagain.repair.spelling import (
+    letters_in,
+    parted,
+    plausibility,
+    spelled_words,
+    spells_it_all,
+    with_accents,
+)
 from sayagain.repair.splices import Weighted, edit_words
 from sayagain.repair.symbols import (
     LETTERS,
@@ -23,56 +36,81 @@ from sayagain.repair.symbols import (
     likeliest,
     read_symbols,
 )
+from sayagain.text.caches import word_cache
 from sayagain.text.lexicon import Role, lexicon
-from sayagain.text.pronounce import dictionary, pronounce
+from sayagain.text.pronounce import pronounce
 from sayagain.text.tokens import base_language
-from sayagain.text.word import log_frequency
 from sayagain.text.words import mentions
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 _MOST_WORDS, _MOST_LETTERS = 5, 3
-_SPACE = (Option(" ", 1.0, Manner.SURE),)
-_UNSAID_SPACE = (Option("", 0.97), Option(" ", 0.03, Manner.SURE))
 # How much likelier a respelling is if the turn also says it.
 _SAID_TOO = 30.0
-_RAREST = -18.0
-_MOST_CROSSED = 12
+_PRIOR_SAY, _PER_LETTER = 0.4, 2.0
+_MOST_GUESSES = 20
 
 
 class Name(Spelled):
-    name = model = "name"
-    alphabet = LETTERS + " "
+    name = "name"
+    alphabet = ALPHABET
     any_value = "[a-z]+( [a-z]+)*"
     other_tack = "spell"
     takes_any_words = True
+    named_parts = (*Spelled.named_parts, "given_name", "surname")
+
+    def __init__(self, language: str, pattern: str | None = None) -> None:
+        super().__init__(language, pattern)
+        self.has_list = base_language(language) == "en"
+
+    @property
+    def model(self) -> str:
+        return "name" if self.has_list else "name by letters"
+
+    @property
+    def _prior(self) -> NamePrior:
+        return name_prior(self.has_list)
+
+    @property
+    def automaton(self) -> Automaton:
+        return self._prior.automaton
 
     def hear(self, text: str) -> tuple[Options, ...]:
-        letters = letters_in(text, self.language)
-        if letters:
-            heard, gap = read_symbols(letters, self.language, LETTERS), _UNSAID_SPACE
-        else:
-            words = self.symbols(" ".join(_WORD.findall(text))).split()
-            heard, gap = tuple((Option(word, 1.0, Manner.WRITTEN),) for word in words), _SPACE
-        return tuple(each for options in heard for each in (gap, options))[1:]
+        if letters := self._letters(text):
+            return read_symbols(letters, self.language, LETTERS)
+        words = " ".join([word for word, _ in _words_in(self, text)])
+        return tuple(
+            (Option(part, 1.0, Manner.WRITTEN),) for part in re.split("( )", words) if part
+        )
+
+    def _letters(self, text: str) -> str:
+        """A recogniser also runs spelled letters together: "Ela Ina e LL is"."""
+        pieces = text.split()
+        loose = sum(len(each) == 1 or (len(each) < 4 and each.isupper()) for each in pieces)
+        is_in_pieces = loose > 1 and len(text) <= 3.5 * len(pieces)
+        return letters_in(text, self.language) or text * is_in_pieces
 
     def canonical(self, symbols: str) -> str:
         return symbols.title()
 
     def is_canonical(self, text: str) -> bool:
-        return super().is_canonical(text) and not is_spelled(text, self.language)
+        is_plain = len(_words_in(self, text)) == len(text.split()) and not self._letters(text)
+        return is_plain and super().is_canonical(text)
 
     def key(self, text: str) -> str:
         return super().key(text).replace(" ", "").lower()
 
     def is_part(self, text: str) -> bool:
         words = _WORD.findall(text)
-        if letters_in(text, self.language):
+        if self._letters(text):
             return True
         roles = [lexicon(self.language).role(word.casefold()) for word in words]
         return 0 < len(words) <= _MOST_WORDS and 2 * roles.count(Role.CONTENT) >= len(roles)
 
     def is_spelled_out(self, text: str) -> bool:
         return is_spelled(text, self.language)
+
+    def is_beyond_doubt(self, text: str) -> bool:
+        return bool(self._letters(text)) and _is_clean(self.hear(text))
 
     def clarity(self, text: str) -> float:
         return 1.0
@@ -83,11 +121,19 @@ class Name(Spelled):
         return any(mentions(text, part, self.language) for part in (value, *words))
 
     def edited(self, base: str, edit: Edit) -> Weighted:
+        if len(base.split()) > 2 and not self.is_part(base):
+            # What was read back is talk, so no part of it is worth keeping.
+            return {}
         if is_about_letters(edit, self.language):
             return self._respelled(base, edit)
         results: Weighted = {}
         for in_words, weight in with_spelled_words(edit, self.language):
             if edit.is_plain and len(in_words.new.split()) >= len(base.split()):
+                continue
+            letters, before = self.symbols(in_words.new), self.symbols(base)
+            if edit.is_plain and in_words.new != edit.new and spells_it_all(letters, before):
+                whole = self.canonical(parted(letters, before))
+                results[whole] = results.get(whole, 0.0) + weight
                 continue
             for result, fit in edit_words(base, in_words, self.language).items():
                 if value := self.read(result):
@@ -96,8 +142,8 @@ class Name(Spelled):
 
     def _respelled(self, base: str, edit: Edit) -> Weighted:
         """In "Smith with an I", the recogniser may have got the name right this time."""
-        symbols = self.symbols(base)
-        again = edit_words(base, Edit(new=edit.beside), self.language) if edit.beside else {}
+        symbols, beside = self.symbols(base), edit.beside.removesuffix("'s")
+        again = edit_words(base, Edit(new=beside), self.language) if beside else {}
         said = self.symbols(max(again, key=again.__getitem__, default=base))
         results = self._with_letters(symbols, edit)
         if said in results:
@@ -108,10 +154,15 @@ class Name(Spelled):
             if edit.operation != "lacking" and letters in said:
                 results[said] = _SAID_TOO
         return {
-            self.canonical(each): fit * plausibility(each, symbols)
+            self.canonical(each): fit * plausibility(each, symbols) * self._commonness(each)
             for each, fit in results.items()
             if self.is_whole(each)
         }
+
+    def _commonness(self, symbols: str) -> float:
+        """Per letter, so that a longer name loses nothing. "Cerry" beats "Ckerry"."""
+        logs = sum(map(self._prior.log_chance, symbols.split()))
+        return math.exp(_PRIOR_SAY * (logs + _PER_LETTER * len(symbols)))
 
     def _with_letters(self, symbols: str, edit: Edit) -> Weighted:
         """A bare letter is put in. If the name has it, the "no" before it meant "without"."""
@@ -129,69 +180,95 @@ class Name(Spelled):
 
     def candidates(self, attempts: Sequence[Versions]) -> list[str]:
         """Also what the spelling alone gives, and each first word heard with each last one."""
-        spelled = [each for each in attempts if letters_in(each[0].text, self.language)]
-        alone = super().candidates(spelled) if 0 < len(spelled) < len(attempts) else []
-        found = super().candidates(attempts)
-        said = [self.read(v.text) for each in attempts if each not in spelled for v in each[:4]]
-        split = [words for name in alone[:4] for words in _splits(name)]
-        names = [name.split() for name in (*filter(None, said), *split, *found[:4])]
-        firsts = dict.fromkeys(words[0] for words in names if len(words) <= 2)
-        lasts = dict.fromkeys(words[1] for words in names if len(words) == 2)
-        crossed = [f"{first} {last}" for first in firsts for last in lasts]
-        if len(crossed) > _MOST_CROSSED:
-            fits = self.log_ratios(attempts, [each.lower() for each in crossed]).sum(axis=1)
-            crossed = [crossed[n] for n in np.argsort(-fits)[:_MOST_CROSSED]]
-        return list(dict.fromkeys([*found, *filter(None, said), *alone[:2], *crossed]))
+        said, spelled = self._said_and_spelled(attempts)
+        words, found = self._heard_words(said, spelled), self.searched(attempts)
+        alone = self.searched(spelled) if said and spelled else []
+        plain = [self.symbols(self.read(v.text) or "") for each in attempts for v in each[:5]]
+        as_said = [self.symbols(self.read(v.text) or "") for each in said for v in each[:5]]
+        # The search may make up a word that the recording would have lost, or join two hearings.
+        most_words = max(len(each.split()) for each in (*as_said, "any"))
+        most_letters = max((len(likeliest(self.hear(e[0].text))) for e in spelled), default=0) + 2
+        found, alone = (
+            [each for each in names if each.count(" ") < most_words or len(each) <= most_letters]
+            for names in (found, alone)
+        )
+        longest = max(as_said[:3], key=lambda name: name.count(" "), default="")
+        found, alone = ([parted(each, longest) for each in names] for names in (found, alone))
+        for rank, name in (*enumerate(found[:4], 2), *enumerate(alone[:6], 1)):
+            words.add_name(name.split(), 1 / rank)
+        has_two = most_words > 1 or " " in "".join(alone[:2])
+        names = {*found, *alone, *(words.crossed() if has_two else ())}
+        names = {*names, *(each if each in as_said else parted(each, longest) for each in plain)}
+        if not (names := names - {""}):
+            return []
+        # Of the ways to part the same letters into words, the likeliest stands for all.
+        priors = {each: words.log_prior(each) for each in names}
+        ranks = {each: (each in as_said, priors[each], each) for each in names}
+        ways = {each.replace(" ", ""): each for each in sorted(names, key=ranks.__getitem__)}
+        kept = sorted(ways.values())
+        fits = self.log_ratios(attempts, kept).sum(axis=1) + [priors[each] for each in kept]
+        ranked = (kept[n] for n in np.argsort(-fits))
+        return [
+            self.canonical(each)
+            for rank, each in enumerate(ranked)
+            if rank < _MOST_GUESSES or each in as_said
+        ]
 
     def features(self, attempts: Sequence[Versions], candidates: Sequence[str]) -> Table:
         strings = [self.symbols(candidate) for candidate in candidates]
-        logs = self.log_ratios(attempts, strings)
-        spelled = np.array(
-            [each[0].exact or bool(letters_in(each[0].text, self.language)) for each in attempts]
-        )
-        said = [each for each, letters in zip(attempts, spelled, strict=True) if not letters]
-        heard: Weighted = {}
-        for version in (version for versions in said for version in versions):
-            for word in self.symbols(version.text).split():
-                heard[word] = heard.get(word, 0.0) + version.weight / len(said)
-        for versions, letters in zip(attempts, spelled, strict=True):
-            # A word that was spelled without a hitch was heard, though it was never said.
-            word = self.symbols(self.read(versions[0].text) or "")
-            if letters and word in dictionary() and _is_letter_by_letter(versions[0].text):
-                heard[word] = max(heard.get(word, 0.0), versions[0].weight)
+        said, spelled = self._said_and_spelled(attempts)
+        logs, words = self.log_ratios(attempts, strings), self._heard_words(said, spelled)
+        is_spelled = np.array([each in spelled for each in attempts])
+        of_said, of_spelled = logs * ~is_spelled, logs * is_spelled
         sounds = joined([self._phones(self.symbols(v.text)) for each in said for v in each[:2]])
-        clean = {self.key(each[0].text) for each in attempts if _is_letter_by_letter(each[0].text)}
-        longest = max((len(each[0].text.split()) for each in said), default=0)
-        # What the letters would score if heard without fault, which would favour long names.
-        perfect = np.array([len(symbols) * np.log(len(self.alphabet)) for symbols in strings])
+        clean = {
+            likeliest(heard) for each in spelled if _is_clean(heard := self.hear(each[0].text))
+        }
+        most = max((self._count_words(each[0].text) for each in said), default=0)
         rows = [
             (
-                *self._word_features(symbols.split(), heard),
-                likeness(joined([self._phones(symbols)]), sounds, shipped_scores())[3]
-                if said
-                else 0,
-                symbols.replace(" ", "") in clean,
-                abs(len(symbols.split()) - longest) if said else 0,
+                *words.features(symbols),
+                likeness(joined([self._phones(symbols)]), sounds, shipped_scores())[3],
+                not clean.isdisjoint((symbols.replace(" ", ""), *symbols.split())),
+                max(0, most - len(symbols.split())),
+                max(0, len(symbols.split()) - most) if said else 0,
+                len(symbols.split()) > 2,
+                len(symbols),
             )
             for symbols in strings
         ]
         return np.column_stack(
-            [*by_age(logs * ~spelled), (logs * spelled).sum(axis=1), perfect, rows]
+            [
+                logs[:, 0],
+                of_said.max(axis=1),
+                of_said.sum(axis=1) / max(1, len(said) / 2),
+                of_spelled.sum(axis=1),
+                rows,
+            ]
         )
 
-    def _word_features(self, words: list[str], heard: Weighted) -> tuple[float, ...]:
-        """The words that were never heard, those of them that no dictionary has either, how
-        surely the others were heard, and how rare they all are."""
-        unheard = [word for word in words if word not in heard]
-        rarity = 0.0
-        if base_language(self.language) == "en":
-            rarity = sum(max(_RAREST, log_frequency(word)) for word in words)
-        return (
-            len(unheard),
-            sum(max(len(word), 4) for word in unheard if word not in dictionary() or len(word) < 3),
-            sum(np.log(0.01 + heard[word]) for word in words if word in heard),
-            rarity - (_RAREST * len(words) if rarity else 0),
-        )
+    def _said_and_spelled(
+        self, attempts: Sequence[Versions]
+    ) -> tuple[list[Versions], list[Versions]]:
+        spelled = [each for each in attempts if each[0].exact or self._letters(each[0].text)]
+        return [each for each in attempts if each not in spelled], spelled
+
+    def _heard_words(self, said: Sequence[Versions], spelled: Sequence[Versions]) -> HeardWords:
+        heard = HeardWords(self._prior, self.language)
+        for text, weight, _ in (version for versions in said for version in versions):
+            if words := _words_in(self, text):
+                heard.add_said(*zip(*words, strict=True), weight / len(said))
+        for text, _, exact in (version for versions in spelled for version in versions[:5]):
+            heard.add_spelled(self.symbols(text) if exact else likeliest(self.hear(text)))
+        return heard
+
+    def _count_words(self, text: str) -> int:
+        """Without words of grammar at either end."""
+        role = lexicon(self.language).role
+        kept = [
+            n for n, (word, _) in enumerate(_words_in(self, text)) if role(word) is Role.CONTENT
+        ]
+        return kept[-1] - kept[0] + 1 if kept else 0
 
     def _phones(self, symbols: str) -> bytes:
         return b"".join([pronounce(word, self.language) for word in symbols.split()])
@@ -221,7 +298,7 @@ class Name(Spelled):
 
 def with_spelled_words(edit: Edit, language: str) -> Iterator[tuple[Edit, float]]:
     """The edit with any spelling in it made into a word, in each likely way."""
-    words = spelled_words(edit.new, language)
+    words = {} if any(map(str.isdecimal, edit.new)) else spelled_words(edit.new, language)
     for word, weight in words.items():
         yield replace(edit, new=word.title(), operation=None), weight
     if not words:
@@ -240,18 +317,19 @@ def is_about_letters(edit: Edit, language: str) -> bool:
     return bool(edit.operation) or is_short or edit.unit == "letter"
 
 
-def _splits(name: str) -> list[str]:
-    """Spelled letters as two words, of which the dictionary has at least one."""
-    letters, known = name.replace(" ", "").lower(), dictionary()
-    halves = [(letters[:n], letters[n:]) for n in range(3, len(letters) - 2)]
-    both = [pair for pair in halves if pair[0] in known and pair[1] in known]
-    either = [pair for pair in halves if any(len(half) > 4 and half in known for half in pair)]
-    return [" ".join(pair).title() for pair in (both or either)[:2]]
+@word_cache(4096)
+def _words_in(kind: Name, text: str) -> tuple[tuple[str, bool], ...]:
+    """Each word's plain letters, and whether it has a capital."""
+    words = ((kind.symbols(word), word[0].isupper()) for word in _WORD.findall(text))
+    # A long word said twice over is one word, but Li Li has two.
+    runs = (list(run) for _, run in groupby(words, itemgetter(0)))
+    return tuple(each for run in runs for each in run[: 1 if run[0][0][3:] else None] if each[0])
 
 
 def _is_a_word(text: str) -> bool:
     return len(text) > 1 and text[1:].islower() and text[0].isupper() and " " not in text
 
 
-def _is_letter_by_letter(text: str) -> bool:
-    return len(text) > 4 and all(len(word) == 1 for word in re.findall(r"\w+", text))
+def _is_clean(heard: tuple[Options, ...]) -> bool:
+    """Whether a spelling gives its letters one by one, and leaves no doubt about any."""
+    return len(heard) > 2 and all(len(o[0].symbols) < 3 and o[0].weight > 0.7 for o in heard)

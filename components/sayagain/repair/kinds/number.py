@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from sayagain.repair.edit import Edit
 from sayagain.repair.kinds.parts import InParts, Parts, Readings
-from sayagain.repair.symbols import DIGITS, likeliest, read_symbols
+from sayagain.repair.symbols import DIGITS
 from sayagain.text.language import cues
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.locales import decimal_sign
@@ -24,12 +24,14 @@ _MOST_DIGITS = 15
 class Number(InParts):
     name = "number"
     parts = {"whole": 100, "cents": 10}  # noqa: RUF012
+    named_parts = (*InParts.named_parts, "cents")
 
     def parse(self, text: str) -> Readings:
         found = terms(text, self.language)
         if not any(term.is_number for term in found):
             # "For" is a number only where nothing else is.
-            digits = likeliest(read_symbols(text, self.language, DIGITS))
+            names = (cues(self.language, "symbols").at([term.text], 0)[0] for term in found)
+            digits = "".join([min(each & set(DIGITS), default="") for each in names])
             return {(int(digits), 0): 0.3} if digits and len(found) == len(digits) <= 2 else {}
         quantities = list(dict.fromkeys(self._quantities(found)))
         talk = sum(self._is_talk(term) for term in found)
@@ -203,6 +205,13 @@ class Number(InParts):
 
 class Amount(Number):
     name = "amount"
+
+    def parse(self, text: str) -> Readings:
+        """The article of "a dollar fifty" is a one."""
+        first, *rest = text.split() or [""]
+        is_article = "article" in cues(self.language, "edits").at([first.casefold()], 0)[0]
+        is_one = is_article and rest and rest[0].isalpha() and self.currency(rest[0])
+        return super().parse(" ".join(["1", *rest]) if is_one else text)
 
     def same(self, first: str, second: str) -> bool:
         currencies = {self.currency(first), self.currency(second)} - {None}

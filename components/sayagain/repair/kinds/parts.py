@@ -1,5 +1,6 @@
 """What numbers, dates and times share: they are a few whole numbers, each of which gets a vote."""
 
+import math
 from collections.abc import Collection, Sequence
 from itertools import product
 from typing import ClassVar
@@ -22,6 +23,8 @@ Readings = dict[Parts, float]
 # A reading that has to skip or split this much is a guess, and not what was said.
 _PLAIN = 0.05
 _RIGHT, _SOUND_ALIKE, _OTHER = 0.9, 0.05, 0.03
+# "Seventh" for the 27th, and 1990 for 1993.
+_HALF_HEARD = 0.02
 _EXACT = 0.75
 # What a correction loses for each part that it changes: to one that sounds alike, to any other,
 # and in addition if the caller's words point at another part.
@@ -31,9 +34,12 @@ _MOST_READINGS, _MOST_RIVALS = 12, 4
 
 
 class InParts(Kind):
-    model = "parts"
     # Each part's name in an edit, and about how many values it can take.
     parts: ClassVar[dict[str, int]]
+
+    @property
+    def model(self) -> str:
+        return "parts"
 
     def parse(self, text: str) -> Readings:
         """The ways to read a text, each weighted by how little it has to skip or split."""
@@ -64,7 +70,8 @@ class InParts(Kind):
         whole = next((parts for parts in self.readings(base) if self.canonical(parts)), None)
         results: Weighted = {}
         for parts, weight in self.changed(whole, edit).items() if whole else ():
-            if parts != whole and (value := self.canonical(parts)):
+            # The same value said again keeps its weight, so that no far-fetched reading gets it.
+            if (parts != whole or edit.is_plain) and (value := self.canonical(parts)):
                 results[value] = results.get(value, 0.0) + weight
         return results
 
@@ -148,10 +155,14 @@ class InParts(Kind):
                 rows = {part: self._ratios(part, heard, size) for part in {w[n] for w in wanted}}
                 table *= np.array([rows[parts[n]] for parts in wanted]).reshape(table.shape)
             ratios[:, column] = table.sum(axis=1)
-        prior = [-np.log(self._explained(parts)) for parts in wanted]
+        # Words that have to be skipped are a sign that the turn is no such value at all.
+        clarity = math.log(max(self.clarity(v.text) for each in attempts for v in each[:3]))
+        prior = [-math.log(self._explained(parts)) for parts in wanted]
         heard_now = self.read(attempts[0][0].text)
         logs = np.log1p(ratios / _UNRELATED)
-        return np.column_stack([*by_age(logs), prior, [each == heard_now for each in candidates]])
+        is_heard = [each == heard_now for each in candidates]
+        shared = np.tile([clarity, logs[:, 0].max()], (len(candidates), 1))
+        return np.column_stack([*by_age(logs), prior, is_heard, shared])
 
     def written(self, canonical: str, like: Collection[str] = ()) -> str:
         """In the caller's own words, if they were heard to give just this value."""
@@ -171,6 +182,7 @@ class InParts(Kind):
             1.0 if each is None or part is None
             else size * _RIGHT if each == part
             else size * _SOUND_ALIKE if each in alikes
+            else size * _HALF_HEARD if each in (part % 10, part - part % 10)
             else _OTHER
             for each in heard
         ]  # fmt: skip
@@ -187,7 +199,7 @@ class InParts(Kind):
     def _explained(self, parts: Parts) -> float:
         """How unlikely it is that a text would read as these parts by chance."""
         sizes = zip(parts, self.parts.values(), strict=True)
-        return float(np.prod([size for part, size in sizes if part is not None]))
+        return math.prod([size for part, size in sizes if part is not None])
 
     @staticmethod
     def _is_within(some: Parts, whole: Parts) -> bool:

@@ -14,20 +14,20 @@ from sayagain.repair.noise import noise
 from sayagain.repair.pattern import compile_pattern
 from sayagain.repair.respelling import edit_symbols
 from sayagain.repair.splices import Weighted
-from sayagain.repair.symbols import Options, folded, read_symbols, spellings
+from sayagain.repair.symbols import Manner, Options, folded, read_symbols, spellings
 from sayagain.text.caches import word_cache
 
 _BEAM = 16
 # The likelihood ratio below which an attempt is taken to be about something else.
 _UNRELATED = 1.0
 _OLDER_TRUST = 0.8
+_WORST_MISFIT = -12.0
 _MOST_PIECES, _MOST_READ = 4, 5
 # Those who make up codes avoid an O or an I beside a digit.
 _LIKE_A_DIGIT = re.compile(r"(?<=\d)[oi]|[oi](?=\d)")
 
 
 class Spelled(Kind):
-    model = "code"
     alphabet: ClassVar[str]
     any_value: ClassVar[str]
 
@@ -35,6 +35,10 @@ class Spelled(Kind):
         super().__init__(language)
         self.has_pattern = pattern is not None
         self._pattern = compile_pattern(pattern or self.any_value, self.alphabet)
+
+    @property
+    def model(self) -> str:
+        return "code"
 
     def hear(self, text: str) -> tuple[Options, ...]:
         """The symbols that a text may stand for."""
@@ -85,29 +89,35 @@ class Spelled(Kind):
         return None
 
     def candidates(self, attempts: Sequence[Versions]) -> list[str]:
-        found = channel.search(
-            self._side_by_side(attempts),
-            self._noise,
-            self._pattern.following,
-            self._pattern.accepting,
-            _BEAM,
-        )
-        return [self.canonical(symbols) for symbols in found]
+        return [self.canonical(symbols) for symbols in self.searched(attempts)]
+
+    def searched(self, attempts: Sequence[Versions]) -> list[str]:
+        return channel.search(self._side_by_side(attempts), self._noise, self.automaton, _BEAM)
+
+    @property
+    def automaton(self) -> channel.Automaton:
+        return self._pattern.automaton
 
     def features(self, attempts: Sequence[Versions], candidates: Sequence[str]) -> Table:
         strings = [self.symbols(candidate) for candidate in candidates]
         logs = self.log_ratios(attempts, strings)
+        priors = np.array([self.log_prior(symbols) for symbols in strings])
         heard = [[self.read(each.text) for each in versions[:_MOST_READ]] for versions in attempts]
+        # All is measured from the leader, so that weights fitted on postcodes hold for any length.
+        leader = int(np.argmax(logs.sum(axis=1) + priors))
+        misfit = logs[leader] - len(strings[leader]) * math.log(len(self.alphabet))
+        misfit = np.maximum(misfit, _WORST_MISFIT)
         rows = [
             (
-                self.log_prior(symbols),
                 candidate == heard[0][0],
                 min(2, sum(candidate in each for each in heard)),
                 len(_LIKE_A_DIGIT.findall(symbols)),
+                misfit[0],
+                misfit.max(),
             )
             for candidate, symbols in zip(candidates, strings, strict=True)
         ]
-        return np.column_stack([*by_age(logs), rows])
+        return np.column_stack([*by_age(logs - logs[leader]), priors - priors[leader], rows])
 
     def log_ratios(self, attempts: Sequence[Versions], strings: Sequence[str]) -> Table:
         return np.log(
@@ -138,6 +148,9 @@ def _read(kind: Spelled, text: str) -> str | None:
         return text
     heard = kind.hear(text)
     if not kind.is_part(text) or len(heard) > channel.MAX_SYMBOLS:
+        return None
+    # A word that was taken for a digit is a guess too.
+    if any(o[0].manner is Manner.WRITTEN and o[0].symbols.isdecimal() for o in heard):
         return None
     ways = spellings(heard, 6)
     # An unlikely reading, such as one that leaves a word out, is a guess and not what was said.

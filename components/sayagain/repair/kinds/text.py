@@ -22,8 +22,13 @@ _UNRELATED = 0.01
 
 
 class Text(Kind):
-    name = model = "text"
+    name = "text"
     takes_any_words = True
+    named_parts = Name.named_parts
+
+    def __init__(self, language: str, pattern: str | None = None) -> None:
+        super().__init__(language)
+        self._name = Name(language)
 
     def read(self, text: str) -> str | None:
         return text if phrase(text, self.language).gist.content else None
@@ -54,7 +59,7 @@ class Text(Kind):
 
     def _respelled(self, base: str, edit: Edit) -> Weighted:
         """Only the words that change are written anew, so numbers and accents stay."""
-        name = Name(self.language)
+        name = self._name
         words = [word for word in WORD.finditer(base) if word[0].isalpha()]
         results: Weighted = {}
         for respelled, weight in name.edited(" ".join(word[0] for word in words), edit).items():

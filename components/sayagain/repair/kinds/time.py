@@ -18,6 +18,7 @@ _FRACTIONS = {"half": 30, "quarter": 15}
 class Time(InParts):
     name = "time"
     parts = {"hour": 12, "minute": 12, "half": 2}  # noqa: RUF012
+    named_parts = (*InParts.named_parts, "hour", "minute")
 
     def parse(self, text: str) -> Readings:
         found = terms(iso[1] if (iso := _ISO.fullmatch(text)) else text, self.language)

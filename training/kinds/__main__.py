@@ -11,38 +11,45 @@ import json
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from contextlib import contextmanager
+from copy import copy
+from functools import cache
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance.Levenshtein import distance
 from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
 
 from sayagain.dialogue.reply import reply_in
 from sayagain.logs.call import Call
 from sayagain.logs.read import read_calls
 from sayagain.repair import fitted, weighing
-from sayagain.repair.fitted import Counts
+from sayagain.repair.edit import Edit
 from sayagain.repair.kinds import kind_of
+from sayagain.repair.kinds.code import Code
 from sayagain.repair.kinds.kind import Kind, Table
+from sayagain.repair.kinds.name import Name
 from sayagain.repair.kinds.spelled import Spelled
+from sayagain.repair.name_prior import name_prior
 from sayagain.repair.noise import noise
-from sayagain.repair.symbols import Manner, is_spelled, likeliest, read_symbols
+from sayagain.repair.symbols import likeliest
 from sayagain.repair.weighing import Directory, Evidence
 from sayagain.text.caches import forget_words
 from sayagain.text.reading import hypothesis_weights, worth_reading
 from sayagain.turn import Turn
+from training.kinds.errors import Heard, symbol_counts, word_counts
 
-ROUNDS = 2
+ROUNDS, ALIGNMENT_ROUNDS = 2, 4
 PENALTY = 0.3
 # A real list lacks some callers' values, though the corpus's holds them all.
 UNLISTED = 0.08
 WINDOW = 3
-# An error enters a table once so many callers have had it.
-FEWEST_CALLERS = {"named": 1, "written": 1, "words": 2}
+# The share of captures that are fitted on as another sort of value too, and of rare words in names.
+OTHER_SORT, RARE = 0.35, 0.15
 
 
 class Capture(NamedTuple):
@@ -100,70 +107,91 @@ def text_captures(calls: Iterator[Call]) -> Iterator[Capture]:
                 yield Capture(call.caller, kind, truth.text, attempts)
 
 
-def count_errors(captures: Sequence[Capture]) -> dict[str, Counts]:
-    """From hypotheses that are mostly right, so that their alignment can be trusted."""
-    callers: defaultdict[tuple[str, str, str], list[str]] = defaultdict(list)
-    for capture in captures:
-        kind = capture.kind
-        if not isinstance(kind, Spelled):
-            continue
-        for text in (edit.new for attempt in capture.attempts for edit, _ in attempt.edits[:2]):
-            for errors in symbol_errors, word_errors:
-                for error in errors(kind, capture.meant, text):
-                    callers[error].append(capture.caller)
-    tables: dict[str, Counts] = {name: {} for name in FEWEST_CALLERS}
-    for (table, outer, inner), who in sorted(callers.items()):
-        if len(set(who)) >= FEWEST_CALLERS[table]:
-            count = len(who) if FEWEST_CALLERS[table] == 1 else len(set(who))
-            tables[table].setdefault(outer, {})[inner] = count
-    return tables
+def hypotheses(captures: Sequence[Capture], most: int) -> Iterator[Heard]:
+    """The best of each attempt. A caller counts by the square root of their values."""
+    of_caller = Counter((capture.caller, capture.kind) for capture in captures)
+    for caller, kind, meant, attempts, _ in captures:
+        if isinstance(kind, Spelled):
+            for edit, weight in (pair for attempt in attempts for pair in attempt.edits[:most]):
+                yield Heard(caller, kind, meant, edit.new, weight / of_caller[caller, kind] ** 0.5)
 
 
-def symbol_errors(kind: Spelled, meant: str, text: str) -> Iterator[tuple[str, str, str]]:
-    best = [options[0] for options in kind.hear(text)]
-    heard = "".join(option.symbols for option in best)
-    manners = {option.manner for option in best if option.symbols.strip()}
-    said = kind.symbols(meant) if " " in heard else kind.symbols(meant).replace(" ", "")
-    if len(manners) > 1 or 3 * Levenshtein.distance(said, heard) > len(said):
-        return
-    table = {Manner.NAMED: "named", Manner.WRITTEN: "written"}.get(min(manners))
-    for tag, a, a_end, b, b_end in Levenshtein.opcodes(said, heard) if table else ():
-        # What is missing at either end was cut off, which the channel counts apart.
-        if table and not (tag == "delete" and b in (0, len(heard))):
-            pairs = zip_longest(said[a:a_end], heard[b:b_end], fillvalue="")
-            yield from ((table, *pair) for pair in pairs)
+def fit_errors(captures: Sequence[Capture]) -> None:
+    model = fitted.fitted()
+    for table in model.named, model.written, model.words:
+        table.clear()
+    forget_words()
+    model.words.update(word_counts(hypotheses(captures, 3)))
+    forget_words()
+    for _ in range(ALIGNMENT_ROUNDS):
+        noise.cache_clear()
+        for name, counts in symbol_counts(hypotheses(captures, 5)).items():
+            getattr(model, name).update(counts)
+    noise.cache_clear()
 
 
-def word_errors(kind: Spelled, meant: str, text: str) -> Iterator[tuple[str, str, str]]:
-    """For each word, the symbols that its neighbours leave for it to stand for."""
-    said, words = kind.symbols(meant).replace(" ", ""), text.lower().split()
-    if kind.name == "name" and not is_spelled(text, kind.language):
-        return
-    alphabet = kind.alphabet.strip()
-    for n, word in enumerate(words):
-        if len(word) < 2 or not word.isalpha():
-            continue
-        left, right = (
-            likeliest(read_symbols(" ".join(side), kind.language, alphabet))
-            for side in (words[:n], words[n + 1 :])
-        )
-        costs = {
-            (start, end): Levenshtein.distance(left, said[:start])
-            + Levenshtein.distance(right, said[end:])
-            for start in range(len(said) + 1)
-            for end in range(start, min(start + 3, len(said)) + 1)
-        }
-        (start, end), runner_up = sorted(costs, key=costs.__getitem__)[:2]
-        if costs[start, end] <= 1 and costs[start, end] < costs[runner_up] and end - start <= 2:
-            yield "words", word, said[start:end]
+def variants(capture: Capture, rng: Random) -> Iterator[Capture]:
+    """The corpus has only English, full names and British postcodes. Bots also have others."""
+    kind = capture.kind
+    yield capture
+    if isinstance(kind, Code) and rng.random() < OTHER_SORT:
+        yield capture._replace(kind=_without_standard(kind))
+    if isinstance(kind, Name):
+        yield capture._replace(kind=_without_names(kind))
+        if rng.random() < OTHER_SORT:
+            surname = capture.meant.split()[-1]
+            attempts = [_last_word(kind, surname, each) for each in capture.attempts]
+            for each in kind, _without_names(kind):
+                yield Capture(capture.caller, each, surname, attempts)
+
+
+@cache
+def _without_standard(kind: Code) -> Code:
+    other = copy(kind)
+    other.standard = None
+    return other
+
+
+@cache
+def _without_names(kind: Name) -> Name:
+    other = copy(kind)
+    other.has_list = False
+    return other
+
+
+def _last_word(kind: Name, surname: str, attempt: Evidence) -> Evidence:
+    """Each hypothesis without the words that stand for the first name."""
+    edits: dict[Edit, float] = {}
+    for edit, weight in attempt.edits:
+        words = edit.new.split()
+        if len(words) > 1:
+            ends = [" ".join(words[n:]) for n in range(1, len(words))]
+            end = min(ends, key=lambda end: distance(likeliest(kind.hear(end)), surname.lower()))
+            edits[Edit(new=end)] = edits.get(Edit(new=end), 0.0) + weight
+    return Evidence(tuple(edits.items()))
+
+
+@contextmanager
+def as_a_rare_name(capture: Capture, rng: Random) -> Iterator[None]:
+    """The corpus's names are common ones, so some are taken off the list of names for a while."""
+    listed = name_prior(True).listed
+    words = (
+        set(capture.meant.lower().split()) & listed.keys() if capture.kind.model == "name" else ()
+    )
+    hidden = {word: listed.pop(word) for word in sorted(words) if rng.random() < RARE}
+    name_prior(True).log_chance.cache_clear()  # type: ignore[attr-defined]
+    yield
+    listed.update(hidden)
 
 
 def choices(capture: Capture, listed: bool, rng: Random) -> Iterator[Choice]:
     """As in a call: the best value is read back after each attempt, until it is the right one."""
     kind, directory = capture.kind, capture.directory if listed else None
     refused = {kind.key(capture.meant)} if listed and rng.random() < UNLISTED else set()
-    weights = fitted.fitted().weights.get(f"{kind.model} listed" if listed else kind.model)
+    weights = fitted.fitted().weights.get(weighing.model_name(kind, listed))
     for count in range(1, len(capture.attempts) + 1):
+        if not capture.attempts[count - 1].edits:
+            continue
         attempts = weighing.attempts_in(kind, capture.attempts[:count][::-1])
         found = weighing.shortlist(kind, attempts, directory) if attempts else []
         keys = {key: each for each in found if (key := kind.key(each)) not in refused}
@@ -172,10 +200,28 @@ def choices(capture: Capture, listed: bool, rng: Random) -> Iterator[Choice]:
         rows = weighing.model_rows(kind, attempts, list(keys.values()))
         right = [*keys, kind.key(capture.meant)].index(kind.key(capture.meant))
         yield Choice(capture.caller, rows, right)
-        best = int(np.argmax(rows[:-1] @ weights if weights else rows[:-1, :3].sum(axis=1)))
+        best = int(np.argmax(rows[:-1] @ weights if weights else rows[:-1, :4].sum(axis=1)))
         if best == right:
             return
         refused.add(list(keys)[best])
+
+
+def fit_weights(captures: Sequence[Capture], listed: bool) -> None:
+    """Changes the fitted weights in place, since each round's choices depend on the last's."""
+    name_prior(True).automaton  # noqa: B018 (built while the list is whole)
+    for _ in range(ROUNDS):
+        examples: defaultdict[str, list[Choice]] = defaultdict(list)
+        rng = Random(0)
+        for capture in (each for whole in captures for each in variants(whole, rng)):
+            if not listed or capture.directory:
+                with as_a_rare_name(capture, rng):
+                    examples[weighing.model_name(capture.kind, listed)] += choices(
+                        capture, listed, rng
+                    )
+        fitted.fitted().weights.update({name: fit(each) for name, each in examples.items()})
+    for name, each in examples.items():
+        fitted.fitted().calibration[name] = calibrate(each, fitted.fitted().weights[name])
+    forget_words()
 
 
 def fit(examples: Sequence[Choice]) -> list[float]:
@@ -198,24 +244,24 @@ def fit(examples: Sequence[Choice]) -> list[float]:
     return [round(weight, 4) for weight in found.tolist()]
 
 
+def calibrate(examples: Sequence[Choice], weights: list[float]) -> list[float]:
+    """Platt scaling of the candidate that is offered, which is the one that a bot acts on."""
+    odds, are_right = [], []
+    for _, rows, right in examples:
+        scores = rows @ weights
+        best = int(np.argmax(scores[:-1]))
+        odds.append([scores[best] - np.logaddexp.reduce(np.delete(scores, best))])
+        are_right.append(best == right)
+    platt = LogisticRegression().fit(odds, are_right)
+    return [round(float(each), 4) for each in (platt.coef_[0, 0], platt.intercept_[0])]
+
+
 def fit_all(captures: Sequence[Capture]) -> None:
-    """Changes the fitted tables in place, since each round's choices depend on the last's."""
-    model = fitted.fitted()
-    for name in (*FEWEST_CALLERS, "weights"):
-        getattr(model, name).clear()
-    forget_words()
-    for name, counts in count_errors(captures).items():
-        getattr(model, name).update(counts)
-    forget_words()
-    noise.cache_clear()
-    for listed in [False] * ROUNDS + [True] * ROUNDS:
-        examples = defaultdict(list)
-        rng = Random(0)
-        for capture in captures:
-            if capture.directory or not listed:
-                name = f"{capture.kind.model} listed" if listed else capture.kind.model
-                examples[name] += choices(capture, listed, rng)
-        model.weights.update({name: fit(each) for name, each in examples.items()})
+    fitted.fitted().weights.clear()
+    fitted.fitted().calibration.clear()
+    fit_errors(captures)
+    for listed in False, True:
+        fit_weights(captures, listed)
 
 
 def right_within(capture: Capture, listed: bool) -> list[bool]:

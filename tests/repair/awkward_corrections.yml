@@ -1,0 +1,61 @@
+# Model-written corrections with hesitations, misheard code words and odd phrasing.
+- {language: en, kind: name, way: spell, first: ["hanson"], read_back: "Hanson", correction: ["no it's um h a n uh s e n"], meant: "Hansen"}
+- {language: en, kind: name, way: spell, first: ["baxter"], read_back: "Baxter", correction: ["no no it's d for david e x t e r"], meant: "Dexter"}
+- {language: en, kind: name, way: spell, first: ["pell"], read_back: "Pell", correction: ["brave oh echo lima lima", "bravo echo leaner lima"], meant: "Bell"}
+- {language: en, kind: name, way: spell, first: ["dunn"], read_back: "Dunn", correction: ["golf uniform november november as in the weapon"], meant: "Gunn"}
+- {language: en, kind: name, way: spell, first: ["reed"], read_back: "Reed", correction: ["r e a sorry r e i d"], meant: "Reid"}
+- {language: en, kind: name, way: spell, first: ["maguire"], read_back: "Maguire", correction: ["it's m c then g u i r e"], meant: "McGuire"}
+- {language: en, kind: name, way: spell, first: ["adebayo"], read_back: "Adebayo", correction: ["apple dog elephant yellow egg mother india"], meant: "Adeyemi"}
+- {language: en, kind: name, way: contrast, first: ["clark"], read_back: "Clark", correction: ["yeah but it's got an e on the end"], meant: "Clarke"}
+- {language: en, kind: name, way: contrast, first: ["jon webb"], read_back: "Jon Webb", correction: ["john's got an h in it"], meant: "John Webb"}
+- {language: en, kind: name, way: contrast, first: ["stuart lane"], read_back: "Stuart Lane", correction: ["it's e w rather than u"], meant: "Stewart Lane"}
+- {language: en, kind: name, way: contrast, first: ["gray"], read_back: "Gray", correction: ["not the a one the e one"], meant: "Grey"}
+- {language: en, kind: name, way: contrast, first: ["kerry"], read_back: "Kerry", correction: ["no it's with a c actually"], meant: "Cerry"}
+- {language: en, kind: name, way: position, first: ["norris"], read_back: "Norris", correction: ["the first letter should be an m as in mother"], meant: "Morris"}
+- {language: en, kind: name, way: position, first: ["edwards"], read_back: "Edwards", correction: ["no s just edward"], meant: "Edward"}
+- {language: en, kind: name, way: part, first: ["lucy chan"], read_back: "Lucy Chan", correction: ["lucy is right but it's chen"], meant: "Lucy Chen"}
+- {language: en, kind: name, way: part, first: ["mark tailor"], read_back: "Mark Tailor", correction: ["you got the surname wrong it's taylor"], meant: "Mark Taylor"}
+- {language: en, kind: name, way: again, first: ["finch"], read_back: "Finch", correction: ["no it's it's lynch lynch"], meant: "Lynch"}
+- {language: en, kind: code, pattern: "[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][A-Z]{2}", way: spell, first: ["b t 7 4 n d"], read_back: "BT7 4ND", correction: ["no papa oscar seven for november delta"], meant: "PO7 4ND"}
+- {language: en, kind: code, pattern: "[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][A-Z]{2}", way: contrast, first: ["l s 2 9 b d"], read_back: "LS2 9BD", correction: ["that b should have been a p"], meant: "LS2 9PD"}
+- {language: en, kind: code, pattern: "[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][A-Z]{2}", way: contrast, first: ["m 1 4 s a"], read_back: "M1 4SA", correction: ["it's f for freddie not s for sugar"], meant: "M1 4FA"}
+- {language: en, kind: code, pattern: "[A-Z]{1,2}[0-9][A-Z0-9]? [0-9][A-Z]{2}", way: position, first: ["g 4 9 s s"], read_back: "G4 9SS", correction: ["the last but one is an f"], meant: "G4 9FS"}
+- {language: en, kind: code, pattern: "[A-Z]{2}[0-9]{4}", way: position, first: ["r k 2 2 9 1"], read_back: "RK2291", correction: ["um the the last one's a seven"], meant: "RK2297"}
+- {language: en, kind: code, pattern: "[A-Z]{2}[0-9]{4}", way: again, first: ["r k 2 2 9 1"], read_back: "RK2291", correction: ["r k two two five no sorry two two nine five"], meant: "RK2295"}
+- {language: en, kind: code, way: contrast, first: ["n 7 1 5 t"], read_back: "N715T", correction: ["not N715T, M715T"], meant: "M715T"}
+- {language: en, kind: code, way: regroup, first: ["4 8 2 1 5 0"], read_back: "482150", correction: ["no four eight two one fifteen", "no four eight two one fifty"], meant: "482115"}
+- {language: en, kind: code, way: position, first: ["7 7 4 0 6 2"], read_back: "774062", correction: ["it's three sevens at the start not two"], meant: "7774062"}
+- {language: en, kind: code, pattern: "[A-Z]{2}[0-9]{4}", way: spell, first: ["a b 1 2 3 4"], read_back: "AB1234", correction: ["alpha tell her one two three four", "alpha delta one two three four"], meant: "AD1234"}
+- {language: en-US, kind: phone, way: position, first: ["202 555 0187"], read_back: "2025550187", correction: ["everything's right except the last digit which is a nine"], meant: "2025550189"}
+- {language: en-US, kind: phone, way: part, first: ["202 555 0187"], read_back: "2025550187", correction: ["it's two one two not two oh two"], meant: "2125550187"}
+- {language: en-US, kind: phone, way: again, first: ["202 555 0187"], read_back: "2025550187", correction: ["no two oh two uh five five five um oh one six seven"], meant: "2025550167"}
+- {language: en-US, kind: phone, way: position, first: ["202 555 0187"], read_back: "2025550187", correction: ["the eight and the seven are the wrong way round"], meant: "2025550178"}
+- {language: en, kind: amount, way: contrast, first: ["fifty dollars"], read_back: "$50", correction: ["no no no fifteen one five"], meant: "15"}
+- {language: en, kind: amount, way: again, first: ["forty dollars"], read_back: "$40", correction: ["er no make that four no fourteen dollars"], meant: "14"}
+- {language: en, kind: amount, way: part, first: ["twelve dollars sixty"], read_back: "$12.60", correction: ["twelve's right but it's sixteen cents"], meant: "12.16"}
+- {language: en, kind: amount, way: regroup, first: ["one fifty dollars"], read_back: "$150", correction: ["no a dollar fifty"], meant: "1.5"}
+- {language: en, kind: number, way: contrast, first: ["thirteen"], read_back: "13", correction: ["no three zero"], meant: "30"}
+- {language: en, kind: number, way: again, first: ["six"], read_back: "6", correction: ["there's going to be eight of us actually"], meant: "8"}
+- {language: en-GB, kind: date, way: part, first: ["13 june 1984"], read_back: "13 June 1984", correction: ["right day wrong month it's july"], meant: "1984-07-13"}
+- {language: en-GB, kind: date, way: part, first: ["13 june 1984"], read_back: "13 June 1984", correction: ["no the um the thirtieth three oh"], meant: "1984-06-30"}
+- {language: en-GB, kind: date, way: contrast, first: ["2 may 1950"], read_back: "2 May 1950", correction: ["nineteen sixty not nineteen fifty"], meant: "1960-05-02"}
+- {language: en-GB, kind: date, way: part, first: ["2 may 1990"], read_back: "2 May 1990", correction: ["no ninety four"], meant: "1994-05-02"}
+- {language: en, kind: time, way: part, first: ["seven thirty a m"], read_back: "7:30 am", correction: ["no in the evening not the morning"], meant: "19:30"}
+- {language: en, kind: time, way: contrast, first: ["four fifteen p m"], read_back: "4:15 pm", correction: ["no ten to five so four fifty"], meant: "16:50"}
+- {language: en, kind: email, way: position, first: ["amy marks at example dot org"], read_back: "amymarks@example.org", correction: ["there's a dot between amy and marks"], meant: "amy.marks@example.org"}
+- {language: en, kind: email, way: part, first: ["tom at gmail dot com"], read_back: "tom@gmail.com", correction: ["no it's hotmail not gmail"], meant: "tom@hotmail.com"}
+- {language: en, kind: email, way: again, first: ["amy dot parks at example dot org"], read_back: "amy.parks@example.org", correction: ["no amy dot marks it example dot org"], meant: "amy.marks@example.org"}
+- {language: en, kind: text, way: part, first: ["12 mill street"], read_back: "12 Mill Street", correction: ["it's hill like a small mountain"], meant: "12 Hill Street"}
+- {language: en, kind: text, way: contrast, first: ["40 park road"], read_back: "40 Park Road", correction: ["um fourteen not forty"], meant: "14 Park Road"}
+- {language: fr, kind: name, way: spell, first: ["dupont"], read_back: "Dupont", correction: ["non euh d u p o n d comme denis"], meant: "Dupond"}
+- {language: fr, kind: name, way: contrast, first: ["meier"], read_back: "Meier", correction: ["non avec un b"], meant: "Beier"}
+- {language: fr, kind: name, way: spell, first: ["michelle martin"], read_back: "Michelle Martin", correction: ["non michel un seul l sans e"], meant: "Michel Martin"}
+- {language: fr, kind: code, pattern: "[0-9]{5}", way: regroup, first: ["75 016"], read_back: "75016", correction: ["non soixante quinze zéro zéro six"], meant: "75006"}
+- {language: fr, kind: date, way: part, first: ["3 juin 1975"], read_back: "3 juin 1975", correction: ["non pas juin euh juillet"], meant: "1975-07-03"}
+- {language: pl, kind: name, way: spell, first: ["nowak"], read_back: "Nowak", correction: ["nie en o wu a ce ka i"], meant: "Nowacki"}
+- {language: pl, kind: name, way: contrast, first: ["kowalski"], read_back: "Kowalski", correction: ["nie kowalska na końcu a"], meant: "Kowalska"}
+- {language: pl, kind: code, pattern: "[0-9]{2}-[0-9]{3}", way: position, first: ["00 950"], read_back: "00-950", correction: ["nie ostatnia cyfra to yyy siedem"], meant: "00-957"}
+- {language: pl, kind: date, way: part, first: ["5 maja 1980"], read_back: "5 maja 1980", correction: ["nie nie w marcu"], meant: "1980-03-05"}
+- {language: de, kind: name, way: contrast, first: ["meier"], read_back: "Meier", correction: ["nein äh mit a i"], meant: "Maier"}
+- {language: de, kind: amount, way: contrast, first: ["vierzig euro"], read_back: "40 Euro", correction: ["nee vierzehn eins vier"], meant: "14"}
+- {language: es, kind: name, way: contrast, first: ["jiménez"], read_back: "Jiménez", correction: ["no con ge de gato"], meant: "Giménez"}
