@@ -2,16 +2,9 @@
 
 from msgspec.structs import replace
 
-from sayagain.dialogue.hearing import (
-    attempt_at,
-    edits,
-    fit,
-    is_an_echo,
-    is_of_the_kind,
-    named_for,
-    refusing_held,
-    sounds_listed,
-)
+from sayagain.dialogue.fit import edits, fit, is_of_the_kind, sounds_listed
+from sayagain.dialogue.hearing import attempt_at, is_an_echo, named_for
+from sayagain.dialogue.refusals import refusing_held
 from sayagain.dialogue.state import CallState, Exchange
 from sayagain.move import Move
 from sayagain.repair.belief import Belief

@@ -4,7 +4,9 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from sayagain.dialogue.hearing import is_alike, refusing_held, spelling_in
+from sayagain.dialogue.fit import is_alike
+from sayagain.dialogue.hearing import spelling_in
+from sayagain.dialogue.refusals import refusing_held
 from sayagain.dialogue.reply import reply_in
 from sayagain.dialogue.state import CallState, Exchange
 from sayagain.dialogue.thresholds import CLEAR_WORDS, LIKELY, MAX_WITHHELD, SURE, WORTH_ASKING

@@ -1,17 +1,15 @@
 """Whether a turn objects to a value lately read back. Rule 9: a repeat need not."""
 
-from sayagain.dialogue.hearing import (
+from sayagain.dialogue.fit import (
     chance_of_a_value,
     edits,
     fit,
     is_alike,
     is_of_the_kind,
     is_under_check,
-    named_for,
-    needs_a_known_value,
     objects_in_other_words,
-    slots_named,
 )
+from sayagain.dialogue.hearing import named_for, needs_a_known_value, slots_named
 from sayagain.dialogue.state import CallState, Exchange, Occasion
 from sayagain.dialogue.thresholds import (
     CLEAR_LEAD,

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from sayagain.dialogue.decision import Decision
-from sayagain.dialogue.hearing import is_alike
+from sayagain.dialogue.fit import is_alike
 from sayagain.move import Offer
 
 

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from sayagain.dialogue.hearing import attempt_at, refusing_held
+from sayagain.dialogue.hearing import attempt_at
+from sayagain.dialogue.refusals import refusing_held
 from sayagain.dialogue.state import CallState, Exchange
 from sayagain.repair.belief import Belief, Refusal
 from sayagain.repair.field import kind_by_question, kind_by_shape

@@ -1,13 +1,8 @@
 """Which slot a turn is about, and how that came to be."""
 
 from sayagain.dialogue.aim import calls_wrong
-from sayagain.dialogue.hearing import (
-    edits,
-    is_an_echo,
-    needs_a_known_value,
-    objects_in_other_words,
-    slots_named,
-)
+from sayagain.dialogue.fit import edits, objects_in_other_words
+from sayagain.dialogue.hearing import is_an_echo, needs_a_known_value, slots_named
 from sayagain.dialogue.objection import objection_in
 from sayagain.dialogue.state import CallState, Exchange, Occasion
 from sayagain.dialogue.thresholds import LONGEST_NO

@@ -2,7 +2,7 @@
 
 from sayagain.dialogue import reach
 from sayagain.dialogue.decision import Decision
-from sayagain.dialogue.hearing import is_under_check
+from sayagain.dialogue.fit import is_under_check
 from sayagain.dialogue.moves import ask, change_tack, let_through, put_in
 from sayagain.dialogue.thresholds import LIKELY, SURE, WORTH_ASKING
 from sayagain.move import NO_MOVE, Move

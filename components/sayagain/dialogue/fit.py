@@ -1,0 +1,114 @@
+"""How well a turn would do as a correction of one slot's value."""
+
+from msgspec.structs import replace
+
+from sayagain.dialogue.aim import is_aimed_at, is_too_long_for, likeness_to
+from sayagain.dialogue.hearing import attempt_at, named_for, spelling_in
+from sayagain.dialogue.refusals import base_of, refusing_held
+from sayagain.dialogue.reply import edit_in
+from sayagain.dialogue.state import CallState, Exchange
+from sayagain.dialogue.thresholds import (
+    ALIKE,
+    CLEAR_WORDS,
+    FIT_EDIT,
+    FIT_KIND,
+    FIT_NAMED,
+    LIKELY,
+)
+from sayagain.repair.belief import Belief
+from sayagain.repair.splices import LEAST_LIKENESS, likeness
+from sayagain.repair.weighing import Evidence, has_the_form, is_edit
+from sayagain.text.words import mentions
+
+
+def fit(state: CallState, belief: Belief, now: Exchange) -> float:
+    """How well the turn would do as a correction of the value that the bot holds."""
+    kind, edit, held = belief.kind, now.reply.edit, belief.held_words or belief.held or ""
+    named = named_for(belief, now)
+    said = named or edit.new or edit.old
+    alike = likeness_to(held, said, belief.language)
+    if now.links_to(belief) and now.repeat.link:
+        alike = max(alike, now.repeat.link.probability)
+    if named:
+        return FIT_NAMED + alike
+    if edits(belief, now, belief.held):
+        return FIT_EDIT + alike
+    if is_of_the_kind(belief, now):
+        if not kind.takes_any_words or is_under_check(state, belief):
+            return FIT_KIND + alike
+        # Anything at all can be spelled, so the letters have to be like the value.
+        alike = max(alike, likeness_to(held, spelling_in(belief, said) or said, belief.language))
+        return FIT_KIND + alike if alike >= LEAST_LIKENESS else 0.0
+    if not edit.new:
+        return alike if mentions(edit.old, held, belief.language) else 0.0
+    if kind.takes_any_words and is_too_long_for(belief.held or "", said):
+        return 0.0
+    return alike if kind.takes_any_words or not kind.is_part(held) else 0.0
+
+
+def edits(belief: Belief, now: Exchange, value: str | None) -> bool:
+    """Whether the turn says how to mend the value: "with a K", "the last digit is nine"."""
+    if now.reply.edit.is_plain and not now.says_no:
+        return False
+    evidence = _evidence(belief, now, value)
+    if belief.kind.takes_any_words and evidence.base:
+        aimed = [
+            each for each in evidence.edits if is_aimed_at(evidence.base, each[0], belief.language)
+        ]
+        evidence = evidence._replace(edits=tuple(aimed))
+    return is_edit(belief.kind, evidence)
+
+
+def is_of_the_kind(belief: Belief, now: Exchange) -> bool:
+    return has_the_form(belief.kind, _evidence(belief, now, belief.held))
+
+
+def is_alike(belief: Belief, words: str, value: str) -> bool:
+    """Whether the words could be a try at the value or at a part of it, be they said or spelled."""
+    if belief.kind.has_the_form(words):
+        words = spelling_in(belief, words) or words
+        if words.casefold() in value.casefold():
+            return True
+    if mentions(words, value, belief.language) or mentions(value, words, belief.language):
+        return True
+    return likeness(words, value, belief.language) >= ALIKE
+
+
+def is_under_check(state: CallState, belief: Belief) -> bool:
+    """Whether the question just asked is about this slot's value, and no other."""
+    slot = belief.field.name
+    if state.own_question:
+        return state.own_question.slot == slot
+    return state.question.awaits_yes and state.read_back == [slot]
+
+
+def objects_in_other_words(asked: Belief, now: Exchange) -> bool:
+    """Whether a no comes with words that only loosely give the kind asked for: "no, Mars third"."""
+    kind, reply = asked.kind, now.reply
+    if kind.takes_any_words or not (reply.refuses or reply.amends) or not reply.edit.is_plain:
+        return False
+    return kind.clarity(reply.words) < CLEAR_WORDS and named_for(asked, now) is None
+
+
+def chance_of_a_value(state: CallState, belief: Belief, now: Exchange) -> float:
+    """The probability of the likeliest value, were the turn a correction of this slot's."""
+    attempt = attempt_at(belief, now, state.turns, belief.held)
+    supposed = replace(refusing_held(belief, now.index), attempts=(*belief.attempts, attempt))
+    own_values = state.question.conduct.known.get(belief.field.name, ())
+    return max((o.probability for o in state.setup.offers.of(supposed, own_values)), default=0.0)
+
+
+def sounds_listed(state: CallState, belief: Belief) -> bool:
+    """Whether the newest turn sounds much like a listed value other than the one held."""
+    chances = state.setup.repeats.known_values(state.turns).get(belief.field.name, {})
+    return any(chance >= LIKELY for value, chance in chances.items() if not belief.holds(value))
+
+
+def _evidence(belief: Belief, now: Exchange, value: str | None) -> Evidence:
+    """Enough to tell what sort of turn it is. Only after a no does the runner-up count."""
+    best, language = now.turn.text, belief.language
+    heard = [now.reply.edit]
+    if now.says_no or now.observed.doubt:
+        heard += [edit_in(each.text, language, best) for each in now.turn.nbest[1:2]]
+    weighed = tuple([(edit, 1.0) for edit in heard if edit.new or edit.said])
+    return Evidence(weighed, base_of(belief, value), value is not None)
