@@ -44,7 +44,7 @@ class SimulatedCaller:
         self._plan, self._others, self._habits = plan, others, habits
         self._phrases, self._onlooker = Phrasebook(plan.language), Onlooker()
         self._attempts: Counter[str] = Counter()
-        self._turns_on_line: Counter[int] = Counter()
+        self._setbacks: Counter[int] = Counter()
         self._asides, self._change = dict(habits.asides), habits.change
         # The furthest line said, the one said last, and the value last given or refused.
         self._reached = 0
@@ -73,12 +73,14 @@ class SimulatedCaller:
         if not self.finished and self._is_the_end(acts, bool(wrong)):
             self.finished = True
             self.ledger.close(outcome.slots, self._plan)
-        react = partial(self._react, acts, outcome, wrong, has_refused)
-        self._turns_on_line[self._reached] += 1
-        moment = self._reached, self._turns_on_line[self._reached]
-        is_over = self.finished or self.ledger.faults
-        aside = self._phrases.is_fluent and not is_over and self._habits.aside_in_setback(*moment)
-        if not aside:
+        following = self._following(acts, outcome)
+        react = partial(self._react, acts, outcome, following, wrong, has_refused)
+        goes_well = following and following.number > self._reached and not wrong
+        if goes_well or self.finished or self.ledger.faults or not self._phrases.is_fluent:
+            return react()
+        self._setbacks[self._reached] += 1
+        moment = self._reached, self._setbacks[self._reached]
+        if not (aside := self._habits.aside_in_setback(*moment)):
             return react()
         self._retry = partial(self._resume, self._retry, react)
         self.shown.append(aside)
@@ -101,7 +103,12 @@ class SimulatedCaller:
         return [slot for slot, said in heard.items() if said]
 
     def _react(
-        self, acts: list[Act], outcome: Outcome, wrong: list[str], has_refused: bool
+        self,
+        acts: list[Act],
+        outcome: Outcome,
+        following: Line | None,
+        wrong: list[str],
+        has_refused: bool,
     ) -> Utterance | None:
         messages = messages_of(acts)
         repairs = {repair_in(message) for message in messages}
@@ -109,8 +116,6 @@ class SimulatedCaller:
             return self._answer_offer(messages[-1])
         if self.finished or self.ledger.faults:
             return self._protest(wrong)
-        bots_own = [act for act in acts if not act.name.startswith(OWN_RESPONSES)]
-        following = None if acts and not bots_own else self._following(bots_own, outcome)
         is_a_check = bool(following and following.is_yes_or_no)
         if slot := next((s for s in wrong if not (following and s in following.fills)), None):
             return self._object(slot, may_just_refuse=is_a_check)
@@ -139,13 +144,16 @@ class SimulatedCaller:
 
     def _following(self, acts: list[Act], outcome: Outcome) -> Line | None:
         """The line that came after this reply in the clean call, or that gives what it asks for."""
-        lines, closing = self._plan.lines, response_names(acts)[-1:]
+        bots_own = [act for act in acts if not act.name.startswith(OWN_RESPONSES)]
+        if acts and not bots_own:
+            return None
+        lines, closing = self._plan.lines, response_names(bots_own)[-1:]
         nearest_first = (*lines[self._reached :: -1], *lines[self._reached + 1 :])
         for line in nearest_first:
             is_question = line.number == self._reached or asks_something(line.acts)
             if line.responses[-1:] == closing and line.number < len(lines) - 1 and is_question:
                 return lines[line.number + 1]
-        if not (closing and asks_something(acts)):
+        if not (closing and asks_something(bots_own)):
             return None
         named = (s for s in self._plan.values(len(lines)) if closing[0].endswith(f"_ask_{s}"))
         return self._plan.filler(next(named, outcome.slots.get(REQUESTED_SLOT)), self._reached)

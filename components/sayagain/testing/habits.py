@@ -31,9 +31,9 @@ class Habits:
         return Random(f"{self.seed} {key}")
 
     def aside_in_setback(self, line: int, turn: int) -> str | None:
-        """Goes by the turns spent on a line, whether they answer the bot or sayagain."""
+        """Goes by the count of such turns at a line, whether they answer the bot or sayagain."""
         rng = self.random("aside", line, turn)
-        return rng.choice(ASIDES) if turn > 1 and rng.random() < _ASIDE_IN_SETBACK else None
+        return rng.choice(ASIDES) if rng.random() < _ASIDE_IN_SETBACK else None
 
     def way(self, topic: str, attempt: int) -> str:
         """How a value is put. A caller whose spelling or pointing has failed says it plainly."""

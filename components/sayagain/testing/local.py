@@ -24,7 +24,10 @@ class LocalBot:
         try:
             self._bot = Bot(model, actions or (folder if has_package else None))
         except Exception as error:  # The bot's own code is imported here, and may raise anything.
-            raise InputError(f"cannot load the bot: {type(error).__name__}: {error}") from error
+            # Rasa's own error names only the component that failed.
+            causes = (each for each in (error, error.__cause__) if each)
+            reason = " ".join(f"{type(each).__name__}: {each}" for each in causes)
+            raise InputError(f"cannot load the bot: {reason}") from error
         self._slot_names = tuple(slot.name for slot in self._bot.agent.domain.slots)
 
     async def send(self, sender: str, message: Message) -> Outcome:
