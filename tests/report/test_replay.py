@@ -1,5 +1,6 @@
 import csv
 import gzip
+import json
 import re
 import subprocess
 import sys
@@ -39,6 +40,16 @@ def test_known_values_and_the_prior_reach_the_detector(sayagain, log, tmp_path):
     rare = sayagain("replay", log, "--jsonl", "--prior", "0.001").verdicts[3]
     assert valued["values"]["time"][0]["value"] == "7 PM"
     assert rare["probability"] < plain["probability"]
+
+
+def test_a_known_value_is_found_in_a_log_with_no_slot_names(sayagain, tmp_path):
+    (tmp_path / "values.json").write_text(json.dumps({"doctor": ["O'Brien", "Okafor"]}))
+    (tmp_path / "log.csv").write_text("call,bot,text\nc,Who is it?,oh brian\n")
+    result = sayagain(
+        "replay", tmp_path / "log.csv", "--jsonl", "--values", tmp_path / "values.json"
+    )
+    best = result.verdicts[0]["values"]["doctor"][0]
+    assert best["value"] == "O'Brien" and best["probability"] > 0.5
 
 
 def test_a_values_file_may_state_a_slots_kind(sayagain, log, tmp_path):

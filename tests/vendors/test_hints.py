@@ -5,7 +5,14 @@ import pytest
 from pocketsphinx import Decoder
 
 from sayagain.move import Move
-from sayagain.repair.grammar import ESCAPES, REFUSED_WEIGHT, Grammar, choose, escapes_in, symbols_for
+from sayagain.repair.grammar import (
+    ESCAPES,
+    REFUSED_WEIGHT,
+    Grammar,
+    choose,
+    escapes_in,
+    symbols_for,
+)
 from sayagain.vendors import hints
 
 VALUES = {"city": ["austin", "boston"], "via": ["boston", "denver"], "day": ["monday"]}
