@@ -103,6 +103,10 @@ class Bot:
         else:
             self._say("How can I help?")
 
+    def falls_back(self):
+        self.out.fell_back = True
+        self._say("Sorry, I missed that.")
+
     def _fill(self, slot, words):
         if self.in_form and not slot.accepts(words):
             self.slots.pop(slot.name, None)
@@ -154,9 +158,10 @@ class Bot:
             self._off_the_path(intent)
 
     def _off_the_path(self, intent):
-        self.out.fell_back = intent != "request"
-        self._say("We are open all day." if intent == "request" else "Sorry, I missed that.")
-        if intent == "request" and not self.in_form:
+        if intent != "request":
+            return self.falls_back()
+        self._say("We are open all day.")
+        if not self.in_form:
             self.ask(Asking("idle"))
 
     def _finish(self):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from sayagain import Detector, Prompt, Turn
 from tests.dialogue.script import Scripted, entity, form, listed, text
 
 SURNAME = form(text("surname"), text("date"))
@@ -188,3 +189,54 @@ def test_a_correction_that_the_bot_takes_by_itself_is_left_to_it():
     design = form(listed("payee", is_eager=True), entity("amount"))
     call = Scripted(design, "Harry", "fiction", "no Mary | no Harry | no Barry")
     assert (call.move.name, call.slots) == ("none", {"payee": "Mary"})
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "no give me two minutes",
+        "no that was the gas one",
+        "no wait until the fifteenth",
+        "no the account is 12345679",
+        "no the account number ends in nine",
+        "okay stop that's wrong",
+    ],
+)
+@pytest.mark.parametrize(("slot", "value"), [("amount", "50"), ("order_number", "4521")])
+def test_a_number_in_a_sentence_about_something_else_is_no_correction(slot, value, words):
+    assert Scripted(form(text(slot)), value, words).is_untouched
+
+
+@pytest.mark.parametrize("words", ["no, the order number is 4529", "no, the order ends in nine"])
+def test_a_correction_may_name_its_slot(words):
+    call = Scripted(form(text("order_number")), "4521", words)
+    assert changed_to(call) == ("order_number", "4529")
+
+
+@pytest.mark.parametrize(("slot", "word"), [("origin", "from"), ("destination", "to")])
+def test_the_word_before_a_value_tells_two_cities_apart(slot, word):
+    cities = ["Austin", "Boston", "Denver"]
+    values = {"origin": "Austin", "destination": "Denver"}
+    summary = Prompt("From Austin to Denver, is that right?", values=values)
+    detector = Detector(values=dict.fromkeys(values, cities))
+    call = [Turn.heard("Austin to Denver"), Turn.heard(f"no, {word} Boston", bot=summary)]
+    assert detector.replay(call)[-1].slot == slot
+
+
+@pytest.mark.parametrize("words", ["no, 373", "no it ends in 15", "no the code was 373"])
+def test_digits_just_after_a_secret_are_not_said_back(words):
+    asked = Prompt("How much?", asks="amount")
+    checked = Prompt("I will take 50 from the card. Okay?", values={"amount": "50"})
+    call = [Turn.heard("50", bot=asked), Turn(spoken=False), Turn.heard(words, bot=checked)]
+    verdict = Detector().replay(call)[-1]
+    assert (verdict.advice, verdict.values) == ("none", {})
+
+
+def test_a_request_after_a_no_is_for_the_bot():
+    design = form(text("surname"), misreads={"no I want a human": "request"})
+    assert Scripted(design, "Nash", "no I want a human").is_untouched
+
+
+def test_the_refusal_is_of_what_the_bot_read_back():
+    call = Scripted(form(listed("doctor", "check")), "not Paris, Harris", "no", "Harris | Paris")
+    assert call.slots == {"doctor": "Harris"}

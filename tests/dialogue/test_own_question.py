@@ -106,6 +106,14 @@ def test_a_no_that_the_bot_would_miss_still_drops_the_value(intent):
     assert call.then("not now, I'm on the phone").reply == "What is the order number?"
 
 
+def test_a_yes_cannot_answer_a_question_whose_no_the_bot_fell_back_on():
+    call = asked_about_barry()
+    call.bot.receive = lambda *_, **__: call.bot.falls_back()
+    call.then("yes")
+    del call.bot.receive
+    assert (call.then("yes").reply, call.payments) == ("Shall I send it, Mary?", [])
+
+
 def test_thanks_do_not_spoil_a_yes():
     design = form(text("surname"), misreads={"yes thanks": "request"})
     assert asked_about_smith(design).then("yes thanks").slots == {"surname": "Smith"}

@@ -83,7 +83,9 @@ def _question(state: CallState, turn: Turn, prompt: Prompt) -> Question:
         )
     elif conduct.fell_back and not prompt.values and prompt.asks == before.prompt.asks:
         # "Sorry?" leaves the question before it open.
-        return replace(before, conduct=replace(conduct, restates=before.conduct.restates))
+        lost_a_no = bool(before.awaits_yes and conduct.move and state.held and state.held.says_no)
+        conduct = replace(conduct, restates=before.conduct.restates)
+        return replace(before, conduct=conduct, is_refused=before.is_refused or lost_a_no)
     else:
         awaits_yes = conduct.awaits_yes
     is_closed = bool(prompt.asks) and not _is_open_question(prompt.text, turn.language)

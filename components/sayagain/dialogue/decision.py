@@ -12,6 +12,7 @@ from sayagain.dialogue.state import CallState, Exchange
 from sayagain.dialogue.thresholds import CLEAR_WORDS, LIKELY, MAX_WITHHELD, SURE, WORTH_ASKING
 from sayagain.move import Offer
 from sayagain.repair.belief import Attempt
+from sayagain.repair.symbols import letters_and_digits
 from sayagain.repair.weighing import is_edit
 
 
@@ -89,7 +90,11 @@ class Decision:
         if self._spells_all_of_a_text:
             belief = replace(belief, kind_name="name")
         offers = self.state.setup.offers.of(belief, self.question.conduct.known.get(self.slot, ()))
-        return [offer for offer in offers if not self._was_passed_over(offer)]
+        return [
+            offer
+            for offer in offers
+            if not (self._was_passed_over(offer) or self._was_rejected(offer))
+        ]
 
     @property
     def _spells_all_of_a_text(self) -> bool:
@@ -99,6 +104,14 @@ class Decision:
             return False
         before = reply_in(belief.held or belief.last_refused or "", belief.language).words
         return len(before.split()) < 2 and belief.kind.has_the_form(edit.new)
+
+    def _was_rejected(self, offer: Offer) -> bool:
+        """Closing up the spaces may satisfy a validator of digits, or of the slot's pattern."""
+        if offer.words.isdecimal() or self.belief.field.pattern is not None:
+            return False
+        rejected = (each.value for each in self.belief.refusals if each.by == "validator")
+        is_spaced_anew = letters_and_digits(offer.words) in map(letters_and_digits, rejected)
+        return is_spaced_anew and not self.belief.kind.takes_any_words
 
     def _was_passed_over(self, offer: Offer) -> bool:
         """Rule 7: the bot's extractor has had these very words, and took them for no value."""

@@ -16,6 +16,7 @@ from sayagain.dialogue.thresholds import (
     LIKELY,
 )
 from sayagain.repair.belief import Belief
+from sayagain.repair.edit import Edit
 from sayagain.repair.splices import LEAST_LIKENESS, likeness
 from sayagain.repair.weighing import Evidence, has_the_form, is_edit
 from sayagain.text.words import mentions
@@ -51,12 +52,21 @@ def edits(belief: Belief, now: Exchange, value: str | None) -> bool:
     if now.reply.edit.is_plain and not now.says_no:
         return False
     evidence = _evidence(belief, now, value)
-    if belief.kind.takes_any_words and evidence.base:
-        aimed = [
-            each for each in evidence.edits if is_aimed_at(evidence.base, each[0], belief.language)
-        ]
+    if base := evidence.base:
+        aimed = [each for each in evidence.edits if _is_aimed(belief, base, each[0], now.says_no)]
         evidence = evidence._replace(edits=tuple(aimed))
     return is_edit(belief.kind, evidence)
+
+
+def _is_aimed(belief: Belief, value: str, edit: Edit, says_no: bool) -> bool:
+    kind, language = belief.kind, belief.language
+    # An e-mail address is made of any words too.
+    is_unmarked = not (says_no or edit.part == "domain" or edit.after or edit.before)
+    if kind.takes_any_words or (kind.name == "email" and is_unmarked):
+        return is_aimed_at(value, edit, language)
+    # "Stop, that's wrong" calls no symbol wrong.
+    is_a_denial = edit.old and not (edit.new or edit.operation or edit.is_placed)
+    return not is_a_denial or kind.is_part(edit.old.split()[0])
 
 
 def is_of_the_kind(belief: Belief, now: Exchange) -> bool:

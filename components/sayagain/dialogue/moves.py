@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from sayagain.dialogue import reach
 from sayagain.dialogue.decision import Decision
+from sayagain.dialogue.subject import twins_read_back
 from sayagain.dialogue.thresholds import (
     CLOSE_PAIR,
     INSISTED,
@@ -87,8 +88,7 @@ def worth_a_turn(decision: Decision) -> float:
     live bot, the advice goes to a program that can weigh the probability for itself.
     """
     failures = decision.belief.failures
-    is_stuck = len(decision.belief.attempts) > 1 and decision.is_word_for_word
-    if decision.now.turn.parse is None or (is_stuck and decision.belief.field.is_closed):
+    if decision.now.turn.parse is None or _is_beyond_the_recogniser(decision):
         return WORTH_ASKING
     return SURE if failures < 3 else LIKELY if failures < 4 else WORTH_ASKING
 
@@ -107,13 +107,21 @@ def let_through(decision: Decision) -> Move:
     return NO_MOVE
 
 
+def _is_beyond_the_recogniser(decision: Decision) -> bool:
+    """Whether it has just made the same mistake twice, or has no listed value in any hypothesis."""
+    belief, spotted = decision.belief, decision.now.observed.spotted
+    if not belief.field.is_closed or len(belief.attempts) < 2:
+        return False
+    return decision.is_word_for_word or spotted is None or decision.slot not in spotted.leaders
+
+
 def _worth_asking(decision: Decision, least: float, times_heard: int) -> list[Offer]:
     """The caller's own value comes before any guess, however unlikely it is."""
     own, was_offered = decision.own_value, decision.belief.was_offered
     fresh = _fresh_offers(decision)
     if own and (decision.now.spells_on_request or not was_offered(own.words)):
         return [next((offer for offer in fresh if offer.value == own.value), own)]
-    if least and decision.belief.escalations:
+    if least and decision.belief.escalations and not decision.belief.field.is_closed:
         least = max(least, LIKELY)
     if not fresh or _has_asked_enough(decision):
         return []
@@ -154,16 +162,10 @@ def _confirm_change(decision: Decision, offer: Offer) -> Move | None:
     may_be_an_answer = occasion == "return" or (
         occasion == "refusal" and decision.no_may_be_an_answer
     )
-    if not ((may_be_an_answer or _has_a_twin(decision)) and decision.belief.held):
+    may_be_another_slot = twins_read_back(decision.state, decision.belief)
+    if not ((may_be_an_answer or may_be_another_slot) and decision.belief.held):
         return None
     return if_available(decision, Move("confirm_change", decision.slot, offer))
-
-
-def _has_a_twin(decision: Decision) -> bool:
-    """Whether another slot that was read back takes the same values, as from and to do."""
-    state, values = decision.state, decision.belief.field.values.keys()
-    others = (state.beliefs[slot] for slot in state.read_back if slot != decision.slot)
-    return any(not values.isdisjoint(other.field.values) for other in others)
 
 
 def _rival_if_rejected(decision: Decision) -> Offer | None:

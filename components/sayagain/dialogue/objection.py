@@ -11,6 +11,7 @@ from sayagain.dialogue.fit import (
 )
 from sayagain.dialogue.hearing import named_for, needs_a_known_value, slots_named
 from sayagain.dialogue.state import CallState, Exchange, Occasion
+from sayagain.dialogue.subject import possible_subjects
 from sayagain.dialogue.thresholds import (
     CLEAR_LEAD,
     FIT_EDIT,
@@ -30,7 +31,7 @@ def objection_in(state: CallState, now: Exchange, refuses: bool) -> tuple[str, O
         return None
     if not refuses and (cut_short := _continued(state, recent, now)):
         return cut_short, "return"
-    is_marked = refuses or now.observed.doubt or reply.amends or not reply.edit.is_plain
+    is_marked = refuses or _may_open_with_no(state, now) or reply.amends or not reply.edit.is_plain
     if not (is_marked or now.repeat.zone == "repeat"):
         # Most turns end here: with no sign of a correction, only the value itself is one.
         recent = [b for b in recent if named_for(b, now) or is_of_the_kind(b, now)]
@@ -40,7 +41,10 @@ def objection_in(state: CallState, now: Exchange, refuses: bool) -> tuple[str, O
     if answers:
         # "No, Austin" to a question asked again is about that, and not a value once let pass.
         recent = [b for b in recent if _is_fresh(state, b, now) and not _is_a_scrap(b, now)]
-    if (best := _best_fit(state, recent, now)) is None:
+    if now.intent == "request":
+        # "No, I want a human" is for the bot, unless its NLU plainly went wrong.
+        recent = [b for b in recent if _is_plainly_a_value(b, now)]
+    if (best := _best_fit(state, possible_subjects(state, recent, now), now)) is None:
         return None
     how_well, slot = best
     belief = state.beliefs[slot]
@@ -50,7 +54,7 @@ def objection_in(state: CallState, now: Exchange, refuses: bool) -> tuple[str, O
         return slot, "refusal"
     if reply.edit.unit in ("letter", "digit") and edits(belief, now, belief.held):
         return slot, "return"
-    goes_back = _points_at(belief, now, how_well) or (
+    goes_back = _points_at(state, belief, now, how_well) or (
         _was_a_rival(belief, now) if answers else _is_out_of_place(state, belief, now, how_well)
     )
     return (slot, "return") if goes_back else None
@@ -65,6 +69,11 @@ def _lately_read_back(state: CallState, now: Exchange) -> list[Belief]:
         if belief.held and belief.read_back_at and slot != asked
         if now.index - belief.read_back_at <= RECENT_TURNS
     ]
+
+
+def _may_open_with_no(state: CallState, now: Exchange) -> bool:
+    """What sounds like a no is too little to keep the bot from the very entity it asked for."""
+    return now.observed.doubt and state.question.prompt.asks not in now.found
 
 
 def _continued(state: CallState, recent: list[Belief], now: Exchange) -> str | None:
@@ -101,6 +110,13 @@ def _answers_question(state: CallState, recent: list[Belief], now: Exchange) -> 
     spotted, values = now.observed.spotted, asked.field.values.keys()
     is_in_a_rival = spotted is not None and asks in spotted.leaders
     return is_in_a_rival or any(not values.isdisjoint(each.field.values) for each in recent)
+
+
+def _is_plainly_a_value(belief: Belief, now: Exchange) -> bool:
+    words, held = now.reply.words, belief.held or ""
+    if named_for(belief, now) or belief.kind.has_the_form(words) or edits(belief, now, held):
+        return True
+    return len(words.split()) <= len(held.split()) and is_alike(belief, words, held)
 
 
 def _is_wholly(belief: Belief, words: str) -> bool:
@@ -152,10 +168,10 @@ def _mends_what_is_checked(state: CallState, belief: Belief, now: Exchange) -> b
     return now.reply.leads and value is not None and not belief.holds(value)
 
 
-def _points_at(belief: Belief, now: Exchange, how_well: float) -> bool:
+def _points_at(state: CallState, belief: Belief, now: Exchange, how_well: float) -> bool:
     """Whether the turn calls the value wrong, or opens with "I meant" or a misheard no."""
     amends = now.reply.amends and how_well >= FIT_KIND and not belief.holds(now.reply.words)
-    if (now.observed.doubt or amends) and not belief.is_confirmed:
+    if (_may_open_with_no(state, now) or amends) and not belief.is_confirmed:
         return True
     wrong, held, language = now.reply.edit.old, belief.held or "", belief.language
     if not wrong:

@@ -10,7 +10,7 @@ from sayagain.repair.symbols import likeliest
 def pieces_after(state: CallState, reply: Reply, language: str) -> tuple[str, ...] | None:
     """All the pieces so far, this turn's included. None if the turn is no part of such a run."""
     made = state.made
-    if made is None or made.tack is None:
+    if made is None or made.slot is None or not (made.tack or made.name == "escalate"):
         return None
     belief = state.belief(made.slot, language)
     kind, words = belief.kind, reply.words
@@ -22,7 +22,7 @@ def pieces_after(state: CallState, reply: Reply, language: str) -> tuple[str, ..
         return (() if reply.refuses else earlier) if is_under_way and reply.is_only_cues else None
     # A try at the whole value may well have lost one symbol.
     is_short = _length(kind, words) < _expected_length(belief, kind) - 1
-    if not (kind.is_part(words) and is_short) or (kind.has_pattern and kind.read(words)):
+    if not (kind.is_part(words) and is_short) or (belief.field.pattern and kind.read(words)):
         return None
     return (*earlier[: -1 if reply.refuses else None], words)
 
@@ -31,7 +31,7 @@ def whole_of(belief: Belief, pieces: tuple[str, ...], is_finished: bool) -> str 
     """The value, once there is enough of it. Without a pattern, the last try shows how much."""
     kind, text = belief.kind, " ".join(pieces)
     assert isinstance(kind, Code)
-    is_enough = kind.has_pattern or _length(kind, text) >= _expected_length(belief, kind)
+    is_enough = belief.field.pattern or _length(kind, text) >= _expected_length(belief, kind)
     return kind.read(text) if is_enough or is_finished else None
 
 

@@ -59,6 +59,9 @@ def _after_taking(state: CallState, belief: Belief, value: str, conduct: Conduct
         taken = replace(taken, attempts=(*belief.attempts, attempt_at(belief, last, state.turns)))
     attempt = taken.attempts[-1] if taken.attempts else None
     heard = attempt.heard if attempt and attempt.index == last.index else None
+    found = last.found.get(belief.field.name)
+    if heard and found and found.words != heard:
+        heard = found.words  # Of "Harris, not Paris", the bot's extractor may take Paris.
     if heard and (conduct or _is_made_of(belief, value, heard)):
         return replace(taken, held_words=heard)
     return taken

@@ -47,6 +47,8 @@ class Question(Struct, frozen=True):
     # It asks for a yes or a no; it may take a no for an answer, as "Any note?" does.
     awaits_yes: bool = False
     may_take_no: bool = False
+    # The caller said no to it, and the bot fell back when sayagain passed that on.
+    is_refused: bool = False
 
 
 class Exchange(Struct, frozen=True, kw_only=True):

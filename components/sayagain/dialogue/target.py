@@ -5,6 +5,7 @@ from sayagain.dialogue.fit import edits, objects_in_other_words
 from sayagain.dialogue.hearing import is_an_echo, needs_a_known_value, slots_named
 from sayagain.dialogue.objection import objection_in
 from sayagain.dialogue.state import CallState, Exchange, Occasion
+from sayagain.dialogue.subject import twins_read_back
 from sayagain.dialogue.thresholds import LONGEST_NO
 from sayagain.text.tokens import tokens
 
@@ -43,6 +44,8 @@ def _answer(state: CallState, now: Exchange) -> Target:
     if state.question.awaits_yes or (now.intent == "request" and asks not in now.fills):
         return _REQUEST
     asked = state.belief(asks, now.turn.language)
+    if now.reply.refuses and twins_read_back(state, asked):
+        return _NOTHING
     is_new_to_it = not (asked.attempts or asked.refusals)
     return _NOTHING if is_new_to_it and objects_in_other_words(asked, now) else (asks, "answer")
 
@@ -51,8 +54,13 @@ def _may_hold_a_value(state: CallState, now: Exchange) -> bool:
     """Without words of content, a turn still has its sound and its other hypotheses."""
     if now.observed.reading is None:
         return now.observed.audible
-    asks_for_one = state.question.prompt.asks is not None and not state.question.awaits_yes
-    return bool(now.reply.words) or (asks_for_one and now.reply.is_small_words)
+    asks, reply = state.question.prompt.asks, now.reply
+    if reply.words or asks is None or state.question.awaits_yes:
+        return bool(reply.words)
+    # "Yes" or "what" may be all that was heard of "west", where the bot has just failed.
+    is_stuck = state.question.conduct.fell_back and state.setup.fields[asks].is_closed
+    is_one_word = len(tokens(now.turn.text)) == 1 and (reply.assents or reply.wants_repeat)
+    return reply.is_small_words or (is_stuck and is_one_word and now.intent != "request")
 
 
 def _refuses(state: CallState, now: Exchange) -> bool:

@@ -34,3 +34,5 @@ CLEAR_WORDS, PLAIN_WORDS = 0.5, 0.8
 MORE_WORDS = 2
 # In words: a no that only the bot's NLU knows, and that refuses the value read back.
 LONGEST_NO = 3
+# A correction of a number or a code may hold one unexplained word for so many symbols.
+SYMBOLS_PER_STRAY_WORD = 4

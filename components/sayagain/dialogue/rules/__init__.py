@@ -21,6 +21,8 @@ def move_for(decision: Decision, turn: Turn) -> Move:
         return _same_reply(conduct.move)
     if state.own_question:
         return conclude(decision, state.own_question)
+    if state.question.is_refused and (now.intent == "yes" or now.reply.assents):
+        return Move("repeat")  # Rule 1: the caller has to hear what the yes would be to.
     if now.occasion is None or not decision.may_withhold:
         return NO_MOVE
     if now.slot is None:

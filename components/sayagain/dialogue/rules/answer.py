@@ -85,12 +85,15 @@ def _about_refused_value(decision: Decision, heard: str, refusal: Refusal) -> Mo
     given_at = [
         each.index for each in belief.attempts if each.heard and belief.kind.same(each.heard, heard)
     ]
+    is_first_repeat = sum(index > refusal.index for index in given_at) < 2
+    if is_first_repeat and belief.field.is_closed and (question := ask(decision, LIKELY)):
+        return question
     if _was_only_a_guess(belief, heard):
         return let_through(decision)  # The bot has never had it.
     if len(given_at) == 1 and len(belief.attempts) > 1:
         # The caller refused it before the bot had it from them, and now is heard to say it.
         may_pass = belief.read_back_at is not None
-    elif sum(index > refusal.index for index in given_at) > 1:
+    elif not is_first_repeat:
         may_pass = belief.was_offered(heard)
     else:
         # The bot could only fail again, so a wrong question loses nothing. But without a list,

@@ -151,7 +151,8 @@ def _wants_something_else(decision: Decision) -> bool:
     now = decision.now
     if not (now.turn.spoken or now.says_no or now.reply.agrees):
         return True
-    return now.intent == "request" and not (now.reply.wants_repeat or now.reply.refuses)
+    is_just_a_no = now.reply.refuses and (now.reply.is_only_cues or bool(now.reply.edit.old))
+    return now.intent == "request" and not (now.reply.wants_repeat or is_just_a_no)
 
 
 def _is_a_clear_answer(decision: Decision, own: Offer) -> bool:
