@@ -44,6 +44,8 @@ class Conduct(Struct, frozen=True, omit_defaults=True, kw_only=True):
     # The values that it took for its slots, and those that it dropped to ask for them again.
     took: dict[str, str] = {}
     rejected: dict[str, str] = {}
+    # The slots that had a value and now have none.
+    emptied: tuple[str, ...] = ()
     fell_back: bool = False
     # The custom actions that it ran and the forms that it submitted.
     ran: tuple[str, ...] = ()

@@ -27,6 +27,9 @@ def after_bot(state: CallState, turn: Turn, prompt: Prompt) -> dict[str, Belief]
             beliefs[slot] = _after_reading_back(belief(slot), value, state.index, is_check)
     if conduct.ran:
         beliefs |= {slot: replace(b, is_used=True) for slot, b in beliefs.items() if b.held}
+        # A job that ends by emptying its slots leaves nothing to correct, and no refusal.
+        over = set(conduct.emptied) - {prompt.asks}
+        beliefs = {slot: each for slot, each in beliefs.items() if slot not in over}
     if prompt.asks and prompt.asks not in prompt.values:
         asked = belief(prompt.asks)
         if asked.kind_name is None and not conduct.move:

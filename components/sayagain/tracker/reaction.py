@@ -82,6 +82,11 @@ class Reaction:
             if (value := slots.get(slot)) is not None and value != self.slots_before.get(slot)
         }
 
+    def emptied(self, slots: Mapping[str, Any]) -> tuple[str, ...]:
+        had = (slot for slot, value in self.slots_before.items() if value is not None)
+        gone = (slot for slot in {*had, *self.given} if slots.get(slot) is None)
+        return tuple(sorted(slot for slot in gone if slot not in BOOKKEEPING_SLOTS))
+
     def rejects(self, slot: str | None, slots: Mapping[str, Any]) -> bool:
         """Whether the bot dropped the value just given, and not because it had made use of it."""
         if slot not in self.given or slots.get(slot or "") is not None:

@@ -244,6 +244,7 @@ class CallReader:
         return Conduct(
             took=self._read_backs.as_said(reaction.took(slots)),
             rejected=self._read_backs.as_said(rejected),
+            emptied=reaction.emptied(slots),
             fell_back=reaction.fell_back,
             ran=reaction.ran(self.form),
             form=self.form,
