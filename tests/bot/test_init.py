@@ -1,5 +1,6 @@
 """`sayagain init`, and the messages for a bot that lacks a piece."""
 
+import json
 import resource
 import shutil
 import signal
@@ -104,12 +105,17 @@ def test_domains_as_people_write_them(tmp_path, domain):
 
 
 def test_the_owners_wording_is_kept_and_sensitive_slots_are_listed(tmp_path):
-    slots = "slots: {cardNumber: {}, user_pin: {}, shipping: {}, pin_colour: {}, diagnosis: {}}\n"
+    named = ("cardNumber", "user_pin", "shipping", "pin_colour", "diagnosis", "last_three")
+    slots = f"slots: {json.dumps({name: {} for name in named})}\n"
     options = "  - name: sayagain.rasa.RepetitionDetector\n"
     options += "    sensitive_slots: [diagnosis]\n    open_slots: [pin_colour]\npolicies"
     domain = f"{DOMAIN}{slots}responses:\n  utter_repair_reask: [{{text: Eh}}]\n"
+    domain += "  utter_ask_shipping: [{text: 'Where to?'}]\n"
+    domain += "  utter_ask_last_three: [{text: 'And the digits on the back?'}]\n"
     output = init(write(tmp_path, CONFIG.replace("policies", options), domain))
-    assert "no repair and store nothing extra: cardNumber, diagnosis, user_pin." in output
+    assert (
+        "no repair and store nothing extra: cardNumber, diagnosis, last_three, user_pin." in output
+    )
     assert load(tmp_path / "domain.yml")["responses"]["utter_repair_reask"] == [{"text": "Eh"}]
 
 
@@ -125,7 +131,7 @@ def test_the_inferred_kinds_are_printed(tmp_path):
         "  last_name: name",
         "  order_ref: code [A-Z]\\d{5}",
         "  date_of_birth: date (private)",
-        "  reason: text, unless its question or its values show more",
+        "  reason: text",
     } <= set(init(tmp_path).splitlines())
 
 

@@ -159,7 +159,8 @@ class Bot:
 
     def _off_the_path(self, intent):
         if intent != "request":
-            return self.falls_back()
+            self.falls_back()
+            return
         self._say("We are open all day.")
         if not self.in_form:
             self.ask(Asking("idle"))

@@ -6,6 +6,7 @@ from sayagain.dialogue.fit import edits, fit, is_of_the_kind, sounds_listed
 from sayagain.dialogue.hearing import attempt_at, is_an_echo, named_for
 from sayagain.dialogue.refusals import refusing_held
 from sayagain.dialogue.state import CallState, Exchange
+from sayagain.dialogue.subject import possible_subjects
 from sayagain.move import Move
 from sayagain.repair.belief import Belief
 from sayagain.repair.splices import LEAST_LIKENESS
@@ -80,6 +81,8 @@ def _gives_a_value(state: CallState, belief: Belief, now: Exchange, corrects: st
         has_one = edits(belief, now, corrects) or is_of_the_kind(belief, now)
         is_complete = now.reply.is_only_cues and not now.reply.leads
         return now.reply.refuses and has_one and not is_complete
+    if not possible_subjects(state, [belief], now):
+        return False
     if not (edit.new or named_for(belief, now)):
         return edits(belief, now, corrects)
     return fit(state, replace(belief, held=corrects, held_words=None), now) >= LEAST_LIKENESS

@@ -41,9 +41,6 @@ def objection_in(state: CallState, now: Exchange, refuses: bool) -> tuple[str, O
     if answers:
         # "No, Austin" to a question asked again is about that, and not a value once let pass.
         recent = [b for b in recent if _is_fresh(state, b, now) and not _is_a_scrap(b, now)]
-    if now.intent == "request":
-        # "No, I want a human" is for the bot, unless its NLU plainly went wrong.
-        recent = [b for b in recent if _is_plainly_a_value(b, now)]
     if (best := _best_fit(state, possible_subjects(state, recent, now), now)) is None:
         return None
     how_well, slot = best
@@ -110,13 +107,6 @@ def _answers_question(state: CallState, recent: list[Belief], now: Exchange) -> 
     spotted, values = now.observed.spotted, asked.field.values.keys()
     is_in_a_rival = spotted is not None and asks in spotted.leaders
     return is_in_a_rival or any(not values.isdisjoint(each.field.values) for each in recent)
-
-
-def _is_plainly_a_value(belief: Belief, now: Exchange) -> bool:
-    words, held = now.reply.words, belief.held or ""
-    if named_for(belief, now) or belief.kind.has_the_form(words) or edits(belief, now, held):
-        return True
-    return len(words.split()) <= len(held.split()) and is_alike(belief, words, held)
 
 
 def _is_wholly(belief: Belief, words: str) -> bool:

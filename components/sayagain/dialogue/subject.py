@@ -5,6 +5,7 @@
 
 from itertools import pairwise
 
+from sayagain.dialogue.fit import edits, is_alike
 from sayagain.dialogue.hearing import named_for
 from sayagain.dialogue.reply import edit_in
 from sayagain.dialogue.state import CallState, Exchange
@@ -22,6 +23,11 @@ _VALUE_TABLES = ("edits", "symbols", "spelling", "clock", "money")
 
 
 def possible_subjects(state: CallState, beliefs: list[Belief], now: Exchange) -> list[Belief]:
+    if now.intent == "request":
+        # "No, I want a human" is for the bot, unless its NLU plainly went wrong.
+        beliefs = [each for each in beliefs if _is_plainly_a_value(each, now)]
+    if not beliefs:
+        return []
     strays = _stray_words(now.reply.words, now.turn.language)
     called = [each for each in beliefs if _is_called_by_name(state, each, now, strays)]
     return [each for each in called or beliefs if _may_be_meant(state, each, now, strays)]
@@ -43,13 +49,22 @@ def _is_called_by_name(state: CallState, belief: Belief, now: Exchange, strays: 
     return not before.isdisjoint(_beside(state, belief)[0][-1:])
 
 
+def _is_plainly_a_value(belief: Belief, now: Exchange) -> bool:
+    words, held = now.reply.words, belief.held or ""
+    if named_for(belief, now) or belief.kind.has_the_form(words) or edits(belief, now, held):
+        return True
+    return len(words.split()) <= len(held.split()) and is_alike(belief, words, held)
+
+
 def _may_be_meant(state: CallState, belief: Belief, now: Exchange, strays: set[str]) -> bool:
     kind, language, words = belief.kind, belief.language, now.reply.words
     if kind.takes_any_words:
         return True
     if kind.name == "email":
-        is_short = len(words.split()) < 3 or is_spelled(words, language)
-        return is_short or not now.reply.edit.is_plain or _has_a_sign(words, language)
+        # An address may hold any word, but not a sentence of them without an "at" or a "dot".
+        new = now.reply.edit.new
+        is_talk = len(new.split()) > 2 and not is_spelled(new, language)
+        return not is_talk or _has_a_sign(new, language)
     labels = _labels(state, belief) | set(tokens(belief.held_words or belief.held or ""))
     if _follows_a_secret(state) and not strays & labels:
         # Digits may correct the secret, which must not be said back. "Fifteen pounds" does not.

@@ -13,6 +13,7 @@ from rasa.shared.nlu.training_data.message import Message
 from sayagain.dialogue.reply import reply_in
 from sayagain.errors import InputError
 from sayagain.rasa.knowledge import Knowledge, load_knowledge
+from sayagain.rasa.reparsing import wordings
 from sayagain.rasa.settings import AlternativesOptions, read_options
 from sayagain.repair.field import Field
 from sayagain.text.reading import hypothesis_weights, worth_reading
@@ -76,10 +77,11 @@ class Alternatives(GraphComponent):
 def _offered_words(reader: CallReader, knowledge: Knowledge) -> list[str]:
     """Rule 7: if the caller accepts an offer, it has to arrive with its extractor's details."""
     move = reader.reaction.move
-    wiring = knowledge.fields[move.slot].wiring if move and move.slot else None
-    if not (move and wiring and wiring.source == "entity" and reader.is_questioning):
+    if not (move and move.slot and reader.is_questioning):
         return []
-    return [offer.words for offer in (move.offer, move.rival) if offer]
+    field, language = knowledge.fields[move.slot], knowledge.conventions.language
+    offers = (move.offer, move.rival) if field.wiring and field.wiring.source == "entity" else ()
+    return [text for offer in offers if offer for text in wordings(offer, field, language)]
 
 
 def _rivals(message: Message, reader: CallReader, knowledge: Knowledge) -> dict[str, float]:

@@ -25,9 +25,9 @@ from sayagain.rasa.alternatives import OWN_WEIGHT, RIVAL_WEIGHT
 from sayagain.rasa.audio import listen_before_logging, take_sounds
 from sayagain.rasa.history import is_left_alone
 from sayagain.rasa.knowledge import Knowledge, load_knowledge
-from sayagain.rasa.mappings import Entity, entities_for, offer_in
 from sayagain.rasa.output import full_output, output_of
 from sayagain.rasa.parsing import Rival
+from sayagain.rasa.reparsing import entities_in
 from sayagain.rasa.settings import DETECTOR, DetectorOptions, read_options
 from sayagain.rasa.vocabulary import Vocabulary
 from sayagain.speech.fields import sound_from
@@ -173,7 +173,7 @@ class RepetitionDetector(GraphComponent):
         sounds, nlu = take_sounds(metadata), _nlu_result(message)
         reader = self.knowledge.history.take(tracker)
         weighed = [(nlu, message.get(OWN_WEIGHT, 1.0)), *(each for each in rivals if each[1])]
-        parse = self.knowledge.parser.parse(nlu, tracker, weighed, reader.is_questioning)
+        parse = self.knowledge.parser.parse(nlu, tracker, weighed, reader.reaction.move is not None)
         stored = self._record(reader, nlu, parse, metadata, sounds)
         turn = reader.turn_of(stored, nlu.text, message.get("message_id"))
         result = self.detector.follow(tracker.sender_id, turn, reader.turns, reader.next_index)
@@ -182,8 +182,7 @@ class RepetitionDetector(GraphComponent):
             # Its words may have passed through a cache before they were known to be secret.
             forget_words()
         if result.move != NO_MOVE:
-            stored.move = result.move
-            stored.entities = self._extracted(result.move, [nlu, *(each for each, _ in rivals)])
+            self._note_move(stored, result.move, [nlu, *(each for each, _ in rivals)])
         kept, stuck = record.dump(stored), is_stuck(result)
         room = MAX_STORED_BYTES - _SLOT_BYTES - record.stored_bytes(kept)
         message.set(VERDICT_KEY, full_output(result, nlu, stuck, room), add_to_output=True)
@@ -219,17 +218,17 @@ class RepetitionDetector(GraphComponent):
         record.shrink(stored, MAX_STORED_BYTES - _SLOT_BYTES - _VERDICT_BYTES - _MOVE_BYTES)
         return stored
 
-    def _extracted(self, move: Move, parsed: list[NluResult]) -> list[Entity] | None:
-        """What the bot's own extractor makes of a value that is about to be put in."""
+    def _note_move(self, stored: StoredTurn, move: Move, parsed: list[NluResult]) -> None:
+        """With a value to put in, what the bot's own extractor makes of it is noted too."""
+        stored.move = move
         if not (move.name == "replace" and move.slot and move.offer):
-            return None
-        wiring, slot = self.knowledge.fields[move.slot].wiring, self.knowledge.slots[move.slot]
-        own = next((each for each in parsed if each.text == move.offer.words), None)
-        if own is None or wiring is None:
-            return None
-        found = offer_in(own, slot)
-        agrees = found is not None and found.value == move.offer.value
-        return entities_for(slot, own.entities) if agrees or wiring.needs_extractor else None
+            return
+        field, slot = self.knowledge.fields[move.slot], self.knowledge.slots[move.slot]
+        stored.entities = entities_in(parsed, move.offer, slot, field, stored.language)
+        was_parsed = any(each.text == move.offer.words for each in parsed)
+        if field.wiring and field.wiring.needs_extractor and was_parsed and not stored.entities:
+            # The bot would get another value than the caller said yes to.
+            stored.move = Move("resume")
 
     def _rank(
         self, message: Message, result: Result, stuck: bool, tracker: DialogueStateTracker

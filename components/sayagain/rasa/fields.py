@@ -8,7 +8,8 @@ from rasa.shared.core.slots import CategoricalSlot, ListSlot, Slot
 
 from sayagain.rasa.mappings import applies, word_mappings
 from sayagain.rasa.settings import DetectorOptions
-from sayagain.rasa.slot_kinds import entities_of, inferred_field, takes_text
+from sayagain.rasa.slot_kinds import entities_of, inferred_field, secrets_by_question, takes_text
+from sayagain.rasa.stories import Stories
 from sayagain.rasa.vocabulary import Vocabulary
 from sayagain.repair.field import Field, Fields, Wiring
 
@@ -22,6 +23,7 @@ def fields_of(
     options: DetectorOptions,
     dimensions: Collection[str],
     can_reparse: bool,
+    stories: Stories | None,
 ) -> Fields:
     """`dimensions` are Duckling's. Its details are had only by having the NLU parse an offer."""
     fields, descriptions = [], options.descriptions()
@@ -32,10 +34,16 @@ def fields_of(
         wiring = _wiring(slot, domain, dimensions)
         if wiring.needs_extractor and not can_reparse:
             wiring = replace(wiring, source="other")
+        if stories and stories.entities_with(options.deny_intents).isdisjoint(
+            entities_of(slot.mappings)
+        ):
+            # Outside a form, a correction goes in as a no with the value, which no story expects.
+            wiring = replace(wiring, filled_in=wiring.filled_in - {None})
         field = _with_values(replace(field, wiring=wiring), slot, vocabulary)
         description = descriptions.get(slot.name)
         fields.append(field.described(description) if description else field)
-    return Fields(fields, options.sensitive_slots, options.open_slots)
+    asked_as_secrets = secrets_by_question(domain.responses, domain.form_names, vocabulary.language)
+    return Fields(fields, options.sensitive_slots | asked_as_secrets, options.open_slots)
 
 
 def _with_values(field: Field, slot: Slot, vocabulary: Vocabulary) -> Field:

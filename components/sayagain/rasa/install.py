@@ -15,6 +15,7 @@ from sayagain.rasa.slot_kinds import (
     duckling_dimensions,
     entities_of,
     inferred_field,
+    secrets_by_question,
     takes_text,
 )
 from sayagain.rasa.training_cache import drop_misplaced_classifiers
@@ -62,7 +63,7 @@ def plan_install(project: Project, voice: bool = False) -> Installation:
         _edit_credentials(plan, YamlFile(project.folder / "credentials.yml"))
 
     options = next(entry for entry in config.data["pipeline"] if entry["name"] == _DETECTOR)
-    plan.fields = _fields(project, config, domains, options)
+    plan.fields = _fields(project, config, domains, options, language)
     for intent, word in ("affirm", "yes"), ("deny", "no"):
         if intent not in _declared(domains, "intents") and f"{intent}_intents" not in options:
             plan.notes.append(
@@ -78,7 +79,11 @@ def plan_install(project: Project, voice: bool = False) -> Installation:
 
 
 def _fields(
-    project: Project, config: YamlFile, domains: list[YamlFile], options: dict[str, Any]
+    project: Project,
+    config: YamlFile,
+    domains: list[YamlFile],
+    options: dict[str, Any],
+    language: str,
 ) -> list[Field]:
     """The slots that a caller's words fill, and the secret ones."""
     duckling = next((each for each in config.data["pipeline"] if each["name"] == DUCKLING), None)
@@ -93,7 +98,12 @@ def _fields(
         inferred.append(each.described(description_of(name, described.get(name, {}))))
         if name not in BOOKKEEPING_SLOTS and (entities_of(mappings) or takes_text(mappings)):
             wordy.add(name)
-    fields = Fields(inferred, options.get("sensitive_slots") or (), options.get("open_slots") or ())
+    responses = {
+        name: said for d in domains for name, said in (d.data.get("responses") or {}).items()
+    }
+    sensitive = secrets_by_question(responses, _declared(domains, "forms"), language)
+    sensitive |= set(options.get("sensitive_slots") or ())
+    fields = Fields(inferred, sensitive, options.get("open_slots") or ())
     return [each for each in fields if each.name in wordy or each.privacy is Privacy.SECRET]
 
 

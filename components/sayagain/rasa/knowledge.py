@@ -52,6 +52,7 @@ class Knowledge:
             options,
             duckling_dimensions(duckling.config if duckling else None),
             can_reparse=find_node(context, ALTERNATIVES) is not None,
+            stories=self.stories,
         )
         # The name to put on an entity that no extractor has seen.
         self.extractor = next((name for name in _EXTRACTORS if find_node(context, name)), DETECTOR)

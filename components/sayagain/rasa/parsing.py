@@ -21,7 +21,6 @@ from sayagain.turn import Parse
 
 # Rasa's fallback dialogue keeps a message with one of these intents instead of handing it on.
 UNCLEAR_INTENTS = (FALLBACK_INTENT, "out_of_scope")
-# A classifier has to name some intent, even for a surname.
 _CLEAR_REQUEST = 0.5
 
 # A hypothesis as the bot's NLU read it, and its weight.
@@ -46,6 +45,9 @@ class Parser:
         self._agreements = set(vocabulary.agreements)
         self._answers = {"inform", *(intents[0] for intents in vocabulary.carriers.values())}
         self._requests = set(stories.follows if stories else domain.intents) - self._answers
+        replies = self._answers | conventions.affirm_intents | conventions.deny_intents
+        in_replies = set().union(*(vocabulary.keywords.get(each, ()) for each in replies))
+        self._keywords = {name: said - in_replies for name, said in vocabulary.keywords.items()}
         self._answers_for = {
             slot.name: {
                 i for each in slot.mappings for i in SlotMapping.to_list(each.get("intent"))
@@ -85,11 +87,15 @@ class Parser:
             return "unclear"
         if nlu.intent in self._answers or nlu.intent in self._answers_for.get(requested, ()):
             return "answer"
-        # Outside a form, the bot acts on an intent however unsure of it the classifier was.
-        is_acted_on = not (requested or nlu.entities or answers_sayagain)
-        if nlu.intent in self._requests and (is_acted_on or nlu.confidence >= _CLEAR_REQUEST):
+        expects_a_value = bool(requested or nlu.entities or answers_sayagain)
+        if nlu.intent in self._requests and (not expects_a_value or self._is_clear(nlu)):
             return "request"
         return "answer" if nlu.entities else "unclear"
+
+    def _is_clear(self, nlu: NluResult) -> bool:
+        """A classifier has to name some intent, even for a surname, and may never be sure."""
+        keywords = self._keywords.get(nlu.intent or "", set())
+        return nlu.confidence >= _CLEAR_REQUEST or not keywords.isdisjoint(tokens(nlu.text))
 
 
 def _merged(offers: list[Offer | None]) -> tuple[Offer, ...]:

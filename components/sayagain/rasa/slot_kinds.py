@@ -1,12 +1,16 @@
 """A slot's kind, from what its bot's files say. It needs no Rasa, so `init` can print it."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from sayagain.errors import InputError
-from sayagain.repair.field import Field, Privacy, kind_by_name
+from sayagain.privacy import privacy_asked
+from sayagain.repair.field import Field, Fields, Privacy, kind_by_name
 from sayagain.repair.kinds import KindName, kind_of
+from sayagain.tracker.conventions import ASK_RESPONSE
+from sayagain.turn import Prompt
 
 Mappings = Iterable[Mapping[str, Any]]
 
@@ -49,7 +53,11 @@ def inferred_field(
     entities = entities_of(mappings)
     kinds: tuple[KindName | None, ...] = (
         *(_BY_DIMENSION.get(entity) for entity in entities if entity in dimensions),
-        *map(kind_by_name, (name, *entities)),
+        *(
+            kind_by_name(each)
+            for each in (name, *entities)
+            if each == name or each not in dimensions
+        ),
         "number" if slot_type == "float" else None,
     )
     kind = next(filter(None, kinds), None)
@@ -66,11 +74,30 @@ def inferred_field(
     return Field(name=name, kind=kind)
 
 
+def secrets_by_question(
+    responses: Mapping[str, Iterable[Mapping[str, Any]]], forms: Iterable[str], language: str
+) -> frozenset[str]:
+    """The slots whose questions ask for a secret, as "The three digits on the back?" does."""
+    prefixes = re.compile(f"^{ASK_RESPONSE}({'|'.join(f'{re.escape(form)}_' for form in forms)})?")
+    questions = (
+        Prompt(str(variant.get("text") or ""), asks=prefixes.sub("", response))
+        for response, variants in responses.items()
+        if response.startswith(ASK_RESPONSE)
+        for variant in variants
+    )
+    return frozenset(
+        each.asks or ""
+        for each in questions
+        if privacy_asked(Fields(), each, [], language) is Privacy.SECRET
+    )
+
+
 def describe(fields: list[Field]) -> str:
     """What was inferred, for the bot's owner to check."""
-    lines = ["Kinds of value, which the detector's option `slots` overrules:"]
+    lines = ["Kinds of value, which the detector's option `slots` overrules."]
+    lines.append("In a call, the question or the values heard may show a `text` to be more.")
     for field in (each for each in fields if each.privacy is not Privacy.SECRET):
-        kind = field.kind or "text, unless its question or its values show more"
+        kind = field.kind or "text"
         pattern = f" {field.pattern}" if field.pattern else ""
         lines.append(f"  {field.name}: {kind}{pattern}" + " (private)" * bool(field.privacy))
     secret = ", ".join(sorted(each.name for each in fields if each.privacy is Privacy.SECRET))

@@ -22,26 +22,34 @@ class Stories(Struct, frozen=True):
     follows: dict[str, set[str]] = {}
     # The actions after which the bot always listens.
     closing_actions: set[str] = set()
+    # For each intent, the entities with which some story or rule expects it.
+    entities: dict[str, set[str]] = {}
 
     @classmethod
     def learn(cls, trackers: Iterable[DialogueStateTracker]) -> "Stories":
         follows: dict[str, set[str]] = {}
         listens: dict[str, bool] = {}
+        entities: dict[str, set[str]] = {}
         for tracker in trackers:
             last = ANYWHERE
             for event in tracker.events:
                 if isinstance(event, UserUttered) and event.intent_name:
                     follows.setdefault(event.intent_name, set()).add(last)
+                    named = (entity["entity"] for entity in event.entities)
+                    entities.setdefault(event.intent_name, set()).update(named)
                 elif isinstance(event, ActionExecuted) and event.action_name != ACTION_LISTEN_NAME:
                     is_any = event.action_name == RULE_SNIPPET_ACTION_NAME
                     last = ANYWHERE if is_any else event.action_name or ANYWHERE
             names = (e.action_name for e in tracker.events if isinstance(e, ActionExecuted))
             for name, following in pairwise(filter(None, names)):
                 listens[name] = listens.get(name, True) and following == ACTION_LISTEN_NAME
-        return cls(follows, {name for name, always in listens.items() if always})
+        return cls(follows, {name for name, always in listens.items() if always}, entities)
 
     def actions_before(self, intents: Iterable[str]) -> set[str]:
         return {action for intent in intents for action in self.follows.get(intent, ())}
+
+    def entities_with(self, intents: Iterable[str]) -> set[str]:
+        return {entity for intent in intents for entity in self.entities.get(intent, ())}
 
     def save(self, storage: ModelStorage, resource: Resource) -> None:
         with storage.write_to(resource) as folder:

@@ -15,6 +15,7 @@ from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from sayagain.rasa.mappings import entity_mappings
+from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.tokens import tokens
 
 _FILE = "vocabulary.json"
@@ -38,6 +39,8 @@ class Vocabulary(Struct, frozen=True):
     regexes: dict[str, list[str]] = {}
     # The bot's own examples of a yes, as tokens joined by spaces.
     agreements: list[str] = []
+    # By intent: the words of its examples, outside entities, that say something.
+    keywords: dict[str, set[str]] = {}
 
     @classmethod
     def learn(
@@ -70,9 +73,16 @@ class Vocabulary(Struct, frozen=True):
             for example in data.intent_examples
             if example.get("intent") in affirm_intents
         ]
-        sentences = _sentences(data)
         return cls(
-            _VERSION, language, phrases, carriers, frozenset(closed), sentences, regexes, agreements
+            version=_VERSION,
+            language=language,
+            phrases=phrases,
+            carriers=carriers,
+            closed=frozenset(closed),
+            sentences=_sentences(data),
+            regexes=regexes,
+            agreements=agreements,
+            keywords=_keywords(data, language),
         )
 
     def save(self, storage: ModelStorage, resource: Resource) -> None:
@@ -112,6 +122,21 @@ def _sentences(data: TrainingData) -> list[str]:
             by_intent[example.get("intent")].append(example.get("text"))
     in_turn = chain.from_iterable(zip_longest(*by_intent.values()))
     return list(islice(filter(None, in_turn), _MAX_SENTENCES))
+
+
+def _keywords(data: TrainingData, language: str) -> dict[str, set[str]]:
+    keywords: dict[str, set[str]] = {}
+    for example in data.intent_examples:
+        text = example.get("text") or ""
+        values = (text[each["start"] : each["end"]] for each in example.get("entities") or ())
+        said = set(tokens(text)).difference(*map(tokens, values))
+        keywords.setdefault(example.get("intent"), set()).update(
+            word
+            for word in said
+            if lexicon(language).role(word) in (Role.CONTENT, Role.STEERING)
+            and not (word.isdecimal() or (word.isascii() and len(word) == 1))
+        )
+    return keywords
 
 
 def _with_synonyms(said: list[str], synonyms: dict[str, Any]) -> dict[str, str]:

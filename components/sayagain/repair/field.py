@@ -22,6 +22,8 @@ _SECRET_ALONE = ("card", "clave")
 _SECRET_ENDINGS = re.compile(r"\w{3,}pin$|\w*(otp|password|passcode|cvv)(code)?\b|pin(num|no|nr)")
 # The narrower kinds come first: a "phone number" is no count, and an "order number" is a code.
 _NARROWEST_FIRST = ("email", "phone", "code", "date", "time", "amount", "number", "name")
+# As Duckling gives a day, or a time on one.
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT(\d\d:\d\d)")
 _CODE_SHAPE = re.compile(r"(?=.*\d)[A-Z\d]+([ -][A-Z\d]+)*")
 
 
@@ -182,6 +184,8 @@ def kind_by_question(question: str, language: str) -> KindName | None:
 def kind_by_shape(value: str) -> KindName | None:
     if "@" in value:
         return "email"
+    if timestamp := _TIMESTAMP.match(value):
+        return "date" if timestamp[1] == "00:00" else "time"
     if re.fullmatch(r"\d{1,3}([.,]\d+)?", value):
         return "number"
     if len(value) > 3 and _CODE_SHAPE.fullmatch(value):
