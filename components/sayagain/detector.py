@@ -7,7 +7,7 @@ from typing import Any
 from sayagain.align import strings
 from sayagain.detect.file import Model, load_model
 from sayagain.detect.observation import Observation
-from sayagain.detect.repeats import Repeats
+from sayagain.detect.repeats import RepeatFinder
 from sayagain.dialogue.reply import edit_in
 from sayagain.dialogue.state import EVERY_MOVE, CallState, Setup
 from sayagain.dialogue.step import advance, step
@@ -54,7 +54,9 @@ class Detector:
         _check(window, gray, prior, max_attempts)
         self.fields = values if isinstance(values, Fields) else Fields.described(values or {})
         fitted = model if isinstance(model, Model) else load_model(model)
-        self._repeats = repeats = Repeats(fitted, self.fields.known_values(), window, gray, prior)
+        self._repeats = repeats = RepeatFinder(
+            fitted, self.fields.known_values(), window, gray, prior
+        )
         self.threshold, self.gray, self.window = repeats.threshold, repeats.gray, window
         self.vocabulary = repeats.vocabulary
         self.memory = turns_remembered(window, max_attempts)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from sayagain.logs.call import Call, Repeat, Truth
 from sayagain.text.mishear import Mishearer
 from sayagain.turn import Prompt, Turn
-from sayagain.verdict import Kind
+from sayagain.verdict import RepeatKind
 from training.detector import phrases
 
 _MISHEARD = 0.22
@@ -81,7 +81,7 @@ class _Caller:
             misheard = len(rivals) > 1 and rng.random() < (0.45 if attempt else _MISHEARD)
             heard = rng.choice(rivals[1:]) if misheard else meant
             listed = [value for value in rivals if rng.random() < (0.7 if value == meant else 0.3)]
-            said: Kind = "mixed" if wrapper.startswith("no") else "total"
+            said: RepeatKind = "mixed" if wrapper.startswith("no") else "total"
             repeats = tuple(Repeat(turn, said) for turn in attempts)
             attempts.append(len(self.turns))
             self.say(

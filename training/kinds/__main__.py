@@ -265,7 +265,8 @@ def fit_all(captures: Sequence[Capture]) -> None:
 
 
 def right_within(capture: Capture, listed: bool) -> list[bool]:
-    kind, refused, right = capture.kind, set(), []
+    kind, refused = capture.kind, set()
+    right: list[bool] = []
     for count in range(1, 4):
         found = weighing.weigh(
             kind,

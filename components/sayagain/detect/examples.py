@@ -16,7 +16,7 @@ from sayagain.detect.linking import Linker, comparable
 from sayagain.detect.observation import Observation, observe
 from sayagain.detect.values import candidate_rows
 from sayagain.logs.call import Call
-from sayagain.text.values import Vocabulary
+from sayagain.text.values import ValueIndex
 
 WINDOW = 3
 
@@ -111,10 +111,10 @@ def value_examples(corpora: Sequence[Corpus], scores: Scores, linker: Linker) ->
 
 def _variants(
     corpus: Corpus, scores: Scores
-) -> Iterator[tuple[Call, list[Observation], Vocabulary, float]]:
+) -> Iterator[tuple[Call, list[Observation], ValueIndex, float]]:
     """Each call as logged and with evidence dropped, and the weight of each of its turns."""
     rng = Random(0)
-    with_values, without = Vocabulary(corpus.values, scores), Vocabulary({}, scores)
+    with_values, without = ValueIndex(corpus.values, scores), ValueIndex({}, scores)
     turns_of: Counter[str] = Counter()
     for call in corpus.calls:
         turns_of[call.caller] += len(call.turns) - 1

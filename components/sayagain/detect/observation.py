@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from sayagain.speech.sound import Sound
 from sayagain.text.lexicon import Role
-from sayagain.text.reading import Question, Reading, question, read
-from sayagain.text.values import Spotted, Vocabulary
+from sayagain.text.reading import PromptWords, Reading, question, read
+from sayagain.text.values import Spotted, ValueIndex
 from sayagain.text.word import sounds_like_no
 from sayagain.turn import Turn
 from sayagain.verdict import Span
@@ -26,7 +26,7 @@ class Observation(Struct, gc=False):
     turn: Turn
     asks: str | None
     read_back: dict[str, str]
-    question: Question | None
+    question: PromptWords | None
     reading: Reading | None
     spotted: Spotted | None
     sound: Sound | None
@@ -41,7 +41,7 @@ class Observation(Struct, gc=False):
     chances: dict[str, dict[str, float]] | None = None
 
 
-def observe(turn: Turn, vocabulary: Vocabulary) -> Observation:
+def observe(turn: Turn, vocabulary: ValueIndex) -> Observation:
     bot, language = turn.bot, turn.language
     asked = question(bot, language) if bot else None
     reading = read(turn.nbest, asked, language)

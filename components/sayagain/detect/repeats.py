@@ -8,7 +8,7 @@ from sayagain.detect.file import Model
 from sayagain.detect.linking import Linker, log_odds
 from sayagain.detect.observation import Link, Observation, observe
 from sayagain.detect.values import ValueRanker
-from sayagain.text.values import Vocabulary
+from sayagain.text.values import ValueIndex
 from sayagain.turn import Turn
 from sayagain.verdict import Zone
 
@@ -17,7 +17,7 @@ _GRAY = (0.3, 0.7)
 _probability = attrgetter("probability")
 
 
-class Repeat(NamedTuple):
+class Recurrence(NamedTuple):
     """A turn's likeliest link. It `is_repeat` at or above the model's threshold."""
 
     link: Link | None = None
@@ -26,7 +26,7 @@ class Repeat(NamedTuple):
     is_repeat: bool = False
 
 
-class Repeats:
+class RepeatFinder:
     def __init__(
         self,
         model: Model,
@@ -37,7 +37,7 @@ class Repeats:
     ) -> None:
         self.threshold, self.window, self.scores = model.threshold, window, model.scores
         self.gray = gray or (min(_GRAY[0], self.threshold), max(_GRAY[1], self.threshold))
-        self.vocabulary = Vocabulary(values, self.scores)
+        self.vocabulary = ValueIndex(values, self.scores)
         shift = log_odds(prior) - log_odds(model.repeat_rate) if prior else 0.0
         self.linker = Linker(model.repeats, self.scores, window, shift)
         self._ranker = ValueRanker(model.values)
@@ -45,13 +45,13 @@ class Repeats:
     def observe(self, turn: Turn) -> Observation:
         return observe(turn, self.vocabulary)
 
-    def find(self, turns: Sequence[Observation]) -> Repeat:
+    def find(self, turns: Sequence[Observation]) -> Recurrence:
         """For the last of the turns."""
         if not (links := self.linker.links(turns, len(turns) - 1)):
-            return Repeat()
+            return Recurrence()
         link = max(links, key=_probability)
         probability = round(link.probability, 4)
-        return Repeat(link, probability, self.zone(probability), probability >= self.threshold)
+        return Recurrence(link, probability, self.zone(probability), probability >= self.threshold)
 
     def zone(self, probability: float) -> Zone:
         low, high = self.gray

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from sayagain.detect.observation import Observation
-from sayagain.detect.repeats import Repeat, Repeats
+from sayagain.detect.repeats import Recurrence, RepeatFinder
 from sayagain.dialogue.reply import Reply
 from sayagain.move import QUESTIONS, Move, MoveName, Offer, Tack
 from sayagain.repair.belief import Belief
@@ -31,7 +31,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     """`moves` are those that the bot has the responses for."""
 
     fields: Fields
-    repeats: Repeats
+    repeats: RepeatFinder
     offers: Offers
     max_attempts: int
     # Attempts and refusals are followed this many turns back.
@@ -57,7 +57,7 @@ class Exchange(Struct, frozen=True, kw_only=True):
     index: int
     observed: Observation
     reply: Reply
-    repeat: Repeat
+    repeat: Recurrence
     slot: str | None = None
     occasion: Occasion | None = None
     # No bot was trained on the spelling that sayagain asks for, so its intent means nothing.

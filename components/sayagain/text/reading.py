@@ -20,7 +20,7 @@ _BY_RANK = [1 / (rank + 1) for rank in range(KEPT_HYPOTHESES)]
 _ROLES = len(Role)
 
 
-class Question(Struct, frozen=True, gc=False):
+class PromptWords(Struct, frozen=True, gc=False):
     """What the bot said, as sets of words."""
 
     words: frozenset[str]
@@ -69,7 +69,9 @@ def worth_reading(nbest: tuple[Hypothesis, ...]) -> list[Hypothesis]:
     return kept
 
 
-def read(nbest: tuple[Hypothesis, ...], question: Question | None, language: str) -> Reading | None:
+def read(
+    nbest: tuple[Hypothesis, ...], question: PromptWords | None, language: str
+) -> Reading | None:
     """None if no hypothesis holds anything."""
     kept = worth_reading(nbest)
     if not kept:
@@ -120,17 +122,17 @@ def _own_phones(gist: Gist, wording: frozenset[str]) -> bytes:
     return b"".join([w.phones for w in gist.content if w.text not in wording]) or gist.phones
 
 
-def question(prompt: Prompt, language: str) -> Question:
+def question(prompt: Prompt, language: str) -> PromptWords:
     return _question(prompt.text[:MAX_CHARACTERS], tuple(prompt.values.values()), language)
 
 
 @word_cache(2048)
-def _question(text: str, values: tuple[str, ...], language: str) -> Question:
+def _question(text: str, values: tuple[str, ...], language: str) -> PromptWords:
     said = phrase(text, language)
     content = frozenset(said.gist.weights)
     read_back = frozenset([word for value in values for word in phrase(value, language).texts])
     trouble = not lexicon(language).trouble.isdisjoint(said.texts)
-    return Question(frozenset(said.texts), content, read_back, content - read_back, trouble)
+    return PromptWords(frozenset(said.texts), content, read_back, content - read_back, trouble)
 
 
 def hypothesis_weights(nbest: list[Hypothesis]) -> list[float]:

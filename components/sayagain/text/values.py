@@ -118,7 +118,7 @@ class KnownValues:
         return Spotted(self, fits, shortlist, leaders, masses, sounds, heard, weights)
 
 
-class Vocabulary:
+class ValueIndex:
     """A bot's known values, indexed for each language that it is called in."""
 
     def __init__(self, values: Mapping[str, Iterable[str]], scores: Scores) -> None:
