@@ -14,7 +14,7 @@ from sayagain.testing.matching import same_value
 from sayagain.testing.outcome import Outcome
 from sayagain.testing.phrasebook import Phrasebook
 from sayagain.testing.plan import Line, Plan, plan_of
-from sayagain.testing.recognition import Confuser, NoisyLine, Utterance
+from sayagain.testing.recognition import Confuser, NoisyLine, Saying
 from sayagain.testing.script import ScriptedTurn
 from sayagain.testing.target import Target
 from tests.testing.runs import CONVERSATIONS, TILL
@@ -53,11 +53,11 @@ async def converse(file, errors, stock=True, habits=STEADY):
     """What the file's first caller says, given what is heard in some turns, and what went wrong."""
     plans = await plans_in(file)
     caller = SimulatedCaller(plans[0], habits, plans)
-    call, utterance, said = ScriptedCall(Target(stock=stock).connect(file)), caller.open(), []
-    while utterance and len(said) < 9:
-        heard = ScriptedTurn(heard=errors[len(said)]) if len(said) in errors else utterance.step
-        said.append(utterance.step.heard)
-        utterance = caller.respond(await call.send(heard))
+    call, saying, said = ScriptedCall(Target(stock=stock).connect(file)), caller.open(), []
+    while saying and len(said) < 9:
+        heard = ScriptedTurn(heard=errors[len(said)]) if len(said) in errors else saying.step
+        said.append(saying.step.heard)
+        saying = caller.respond(await call.send(heard))
     return ", ".join(said[1:]), caller.ledger.faults if caller.finished else "unfinished"
 
 
@@ -222,23 +222,23 @@ def test_values_are_compared_as_a_caller_would(first, second, same):
 CONFUSER = Confuser(["Austin", "Boston"], "en")
 
 
-def heard_first(seed, *utterances):
+def heard_first(seed, *sayings):
     line = NoisyLine(CONFUSER, 0.3, str(seed), doomed="")
-    return [line.hear(each).heard[0] for each in utterances][-1]
+    return [line.hear(each).heard[0] for each in sayings][-1]
 
 
 def test_an_attempt_is_heard_alike_whatever_was_said_in_between():
-    city = Utterance(ScriptedTurn(heard="Austin"), "line 1", 1)
-    aside = Utterance(ScriptedTurn(heard="hold on"), "pause", 1)
+    city = Saying(ScriptedTurn(heard="Austin"), "line 1", 1)
+    aside = Saying(ScriptedTurn(heard="hold on"), "pause", 1)
     alone = [heard_first(seed, city) for seed in range(50)]
     assert alone == [heard_first(seed, aside, city) for seed in range(50)]
     assert {"Austin", "Boston"} < set(alone)
 
 
 def test_yes_and_no_are_misheard_less_often_than_values():
-    value = Utterance(ScriptedTurn(heard="yes"), "line 1", 1)
+    value = Saying(ScriptedTurn(heard="yes"), "line 1", 1)
     rates = [
-        sum(heard_first(seed, utterance) != "yes" for seed in range(1000)) / 1000
-        for utterance in (value, replace(value, is_yes_or_no=True))
+        sum(heard_first(seed, saying) != "yes" for seed in range(1000)) / 1000
+        for saying in (value, replace(value, is_yes_or_no=True))
     ]
     assert rates == pytest.approx([0.3, 0.09], abs=0.04)

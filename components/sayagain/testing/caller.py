@@ -19,7 +19,7 @@ from sayagain.testing.matching import same_value, symbols_of
 from sayagain.testing.outcome import Outcome
 from sayagain.testing.phrasebook import Phrasebook
 from sayagain.testing.plan import Line, Plan, asks_something, response_names
-from sayagain.testing.recognition import Utterance
+from sayagain.testing.recognition import Saying
 from sayagain.testing.script import ScriptedTurn
 from sayagain.tracker.conventions import (
     CORE_FALLBACK,
@@ -32,7 +32,7 @@ from sayagain.tracker.conventions import (
 _OFFERS = ("confirm", "confirm_change", "choose")
 _WAYS_ASKED_FOR = {"spell": "spell", "escalate": "spell", "digits": "digits", "go_on": "go on"}
 
-Reaction = Callable[[], Utterance | None]
+Reaction = Callable[[], Saying | None]
 
 
 class SimulatedCaller:
@@ -58,13 +58,13 @@ class SimulatedCaller:
         # The digits still to come of a number that is given in pieces.
         self._rest = ""
 
-    def open(self) -> Utterance:
+    def open(self) -> Saying:
         """Asks for the first thing that is still to be done."""
         done = [deed.line for deed in self._plan.deeds if deed not in self.ledger.due]
         self._reached = min(max(done, default=-1) + 1, len(self._plan.lines) - 1)
         return self._give(self._plan.lines[self._reached])
 
-    def respond(self, outcome: Outcome) -> Utterance | None:
+    def respond(self, outcome: Outcome) -> Saying | None:
         """What to say to the bot's reply. None is to hang up."""
         acts = self._onlooker.acts(outcome)
         has_refused, self._has_refused = self._has_refused, False
@@ -86,7 +86,7 @@ class SimulatedCaller:
         self.shown.append(aside)
         return self._remark(aside, f"aside {moment}")
 
-    def _resume(self, retry: Reaction, react: Reaction) -> Utterance | None:
+    def _resume(self, retry: Reaction, react: Reaction) -> Saying | None:
         self._retry = retry
         return react()
 
@@ -109,7 +109,7 @@ class SimulatedCaller:
         following: Line | None,
         wrong: list[str],
         has_refused: bool,
-    ) -> Utterance | None:
+    ) -> Saying | None:
         messages = messages_of(acts)
         repairs = {repair_in(message) for message in messages}
         if messages and repair_in(messages[-1]) in _OFFERS:
@@ -158,7 +158,7 @@ class SimulatedCaller:
         named = (s for s in self._plan.values(len(lines)) if closing[0].endswith(f"_ask_{s}"))
         return self._plan.filler(next(named, outcome.slots.get(REQUESTED_SLOT)), self._reached)
 
-    def _go_on_to(self, line: Line) -> Utterance | None:
+    def _go_on_to(self, line: Line) -> Saying | None:
         self._retry = partial(self._go_on_to, line)
         if line.number == self._habits.hangs_up_at:
             self.shown.append("hang up")
@@ -179,7 +179,7 @@ class SimulatedCaller:
             return said
         return self._give(line)
 
-    def _object(self, slot: str | None, may_just_refuse: bool, to: str = "bot") -> Utterance:
+    def _object(self, slot: str | None, may_just_refuse: bool, to: str = "bot") -> Saying:
         line = self._plan.filler(slot, self._reached) or self._subject[0]
         topic = f"objection to {to} {line.number}"
         self._attempts[topic] += 1
@@ -191,20 +191,20 @@ class SimulatedCaller:
             self._retry = partial(self._refuse, line, slot, to)
         return said
 
-    def _refuse(self, line: Line, slot: str | None, to: str) -> Utterance:
+    def _refuse(self, line: Line, slot: str | None, to: str) -> Saying:
         """A bare no. If that is not understood, the next try may have the value too."""
         self._retry = partial(self._object, slot, True, to)
         self._has_refused, self._subject = True, (line, slot)
         return self._remark("no", f"no to {to} {line.number}")
 
-    def _protest(self, wrong: list[str]) -> Utterance | None:
+    def _protest(self, wrong: list[str]) -> Saying | None:
         """A caller who hears that the wrong thing was done objects once."""
         if not wrong or self._has_protested:
             return None
         self._has_protested = True
         return self._object(wrong[0], may_just_refuse=False)
 
-    def _answer_offer(self, message: BotMessage) -> Utterance:
+    def _answer_offer(self, message: BotMessage) -> Saying:
         if repair_in(message) == "choose":
             return self._choose(message)
         (line, slot), language = self._subject, self._plan.language
@@ -237,7 +237,7 @@ class SimulatedCaller:
                 return slot
         return None
 
-    def _choose(self, message: BotMessage) -> Utterance:
+    def _choose(self, message: BotMessage) -> Saying:
         """Names a symbol that the value has. If it has both, one that the bot's mistake lacked."""
         line, slot = self._subject
         meant, mistake, *symbols = (
@@ -259,7 +259,7 @@ class SimulatedCaller:
 
     def _give(
         self, line: Line, slot: str | None = None, way: str | None = None, frame: str | None = None
-    ) -> Utterance:
+    ) -> Saying:
         """Says the line, or its value for one slot, in the `frame` of a correction or a change."""
         has_failed = self._current is line or not self._mistakes.keys().isdisjoint(line.fills)
         self._reached, self._current = max(self._reached, line.number), line
@@ -310,15 +310,15 @@ class SimulatedCaller:
             self.shown.append(way)
         return said
 
-    def _remark(self, what: str, topic: str) -> Utterance:
+    def _remark(self, what: str, topic: str) -> Saying:
         said = self._phrases.say(what, self._habits.random(what, topic, self._attempts[topic]))
         return self._utter(ScriptedTurn(heard=said), topic, is_yes_or_no=what not in ASIDES)
 
     def _utter(
         self, step: ScriptedTurn, topic: str, is_yes_or_no: bool = False, stressed: str = ""
-    ) -> Utterance:
+    ) -> Saying:
         self._attempts[topic] += 1
-        return Utterance(step, topic, self._attempts[topic], is_yes_or_no, stressed)
+        return Saying(step, topic, self._attempts[topic], is_yes_or_no, stressed)
 
 
 def _was_lost(outcome: Outcome) -> bool:

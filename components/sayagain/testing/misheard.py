@@ -12,7 +12,7 @@ from sayagain.testing.habits import ASIDES, draw_habits
 from sayagain.testing.outcome import Outcome
 from sayagain.testing.phrasebook import Phrasebook
 from sayagain.testing.plan import Plan, is_speech
-from sayagain.testing.recognition import Confuser, NoisyLine, Utterance
+from sayagain.testing.recognition import Confuser, NoisyLine, Saying
 from sayagain.testing.script import Script
 from sayagain.testing.target import Connection
 from sayagain.testing.transcript import transcript
@@ -86,13 +86,13 @@ class Trial:
         line = NoisyLine(self._confuser, self._conditions.error_rate, seed, f"line {doomed}")
         call, caller = ScriptedCall(bot), SimulatedCaller(plan, habits, self._others)
         shown: list[tuple[str, Outcome]] = []
-        utterance: Utterance | None = caller.open()
-        while utterance and len(shown) < len(plan.lines) + _asides(caller.shown) + PATIENCE:
-            heard, said = line.hear(utterance), utterance.step.heard
+        saying: Saying | None = caller.open()
+        while saying and len(shown) < len(plan.lines) + _asides(caller.shown) + PATIENCE:
+            heard, said = line.hear(saying), saying.step.heard
             outcome = await call.send(heard)
             misheard = isinstance(heard.heard, list) and heard.heard[0] != said
             shown.append((call.turns[-1][0] + f"  (said: {said})" * misheard, outcome))
-            utterance = caller.respond(outcome)
+            saying = caller.respond(outcome)
         errors = [f"the bot logged {e.splitlines()[-1]}" for _, o in shown for e in o.errors]
         return Ending(
             name=f"{self.name}, call {number}",

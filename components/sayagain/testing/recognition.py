@@ -42,7 +42,7 @@ _FRAME_WORD_WEIGHT = 0.15
 
 
 @dataclass(frozen=True)
-class Utterance:
+class Saying:
     """What a caller says: the nth `attempt` at some `topic`, however it is worded this time."""
 
     step: ScriptedTurn
@@ -96,21 +96,21 @@ class NoisyLine:
         self._seed, self._doomed = seed, doomed
         self._last_error: dict[str, tuple[int, str, str]] = {}
 
-    def hear(self, utterance: Utterance) -> ScriptedTurn:
+    def hear(self, saying: Saying) -> ScriptedTurn:
         """The turn as an N-best list, which has rivals whether or not its first entry is right."""
-        said = utterance.step.heard
+        said = saying.step.heard
         if not (isinstance(said, str) and is_speech(said)):
-            return utterance.step
-        key = f"{self._seed} {utterance.topic} {utterance.attempt}"
+            return saying.step
+        key = f"{self._seed} {saying.topic} {saying.attempt}"
         rng, words = Random(key), said.split()
-        earlier = self._last_error.pop(utterance.topic, None)
+        earlier = self._last_error.pop(saying.topic, None)
         chance = max(AGAIN, self._error_rate) if earlier else self._error_rate
-        fails = rng.random() < chance * (YES_OR_NO if utterance.is_yes_or_no else 1)
-        fails |= (utterance.topic, utterance.attempt) == (self._doomed, 1)
+        fails = rng.random() < chance * (YES_OR_NO if saying.is_yes_or_no else 1)
+        fails |= (saying.topic, saying.attempt) == (self._doomed, 1)
         same_way, is_listed = rng.random() < SAME_WAY, rng.random() < _RIGHT_ONE_LISTED
         count, rank = rng.randint(1, _MOST_RIVALS), rng.randint(1, _MOST_RIVALS)
         names = [(words[:n].count(word), word) for n, word in enumerate(words)]
-        stressed = utterance.stressed.split() or words
+        stressed = saying.stressed.split() or words
         if earlier and same_way and earlier[:2] in names:
             name, rivals = earlier[:2], [earlier[2]]
         else:
@@ -120,10 +120,10 @@ class NoisyLine:
         rivals += [self._confuser.rival(name[1], of_word, among_letters) for _ in range(count)]
         nbest = [" ".join(filter(None, (*words[:place], r, *words[place + 1 :]))) for r in rivals]
         if fails:
-            self._last_error[utterance.topic] = (*name, rivals[0])
+            self._last_error[saying.topic] = (*name, rivals[0])
         if is_listed or not fails:
             nbest.insert(rank if fails else 0, said)
-        return replace(utterance.step, heard=[*dict.fromkeys(nbest)])
+        return replace(saying.step, heard=[*dict.fromkeys(nbest)])
 
 
 def _draw(key: str, name: tuple[int, str], stressed: list[str]) -> float:
