@@ -69,6 +69,13 @@ nlu:
     - no it is not
     - no I said something else
     - don't
+    - no it's 7788
+    - no I mean York
+    - no ten pounds
+    - no the other one
+    - no not on my account
+    - no I have to check
+    - no with a t
 - intent: human
   examples: |
     - a human please
