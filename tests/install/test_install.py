@@ -48,7 +48,7 @@ def wheel(tmp_path_factory):
 
 
 def test_the_wheel_replays_on_the_newest_python_without_rasa(wheel, tmp_path):
-    environment = Environment(tmp_path, "3.13")
+    environment = Environment(tmp_path, (ROOT / ".python-version").read_text().strip())
     environment.install(wheel)
     versions = environment.versions()
     assert versions["numpy"].startswith("2.")
@@ -58,6 +58,13 @@ def test_the_wheel_replays_on_the_newest_python_without_rasa(wheel, tmp_path):
     replay = environment.run("sayagain", "replay", "calls.jsonl", "--jsonl")
     assert replay.returncode == 0, replay.stderr
     assert [json.loads(line)["repeats"] for line in replay.stdout.splitlines()] == [None, 0]
+
+    # Patterns are parsed by a module of the standard library that moved in Python 3.11.
+    (tmp_path / "values.json").write_text(json.dumps({"code": {"pattern": "[A-Z]-[0-9]{4}"}}))
+    asked = {"id": "c2", "turns": [{"bot": {"asks": "code"}, "text": "bravo forty five 32"}]}
+    (tmp_path / "code.jsonl").write_text(json.dumps(asked))
+    replay = environment.run("sayagain", "replay", "code.jsonl", "--values=values.json", "--jsonl")
+    assert json.loads(replay.stdout)["values"]["code"][0]["canonical"] == "B-4532"
 
     demo = environment.run("sayagain", "demo")
     assert demo.returncode == 2
