@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sayagain.detect.file import load_model
-from sayagain.text.lexicon import answer
+from sayagain.text.lexicon import Role, lexicon, opening
 from sayagain.text.mishear import Mishearer
 from sayagain.text.overlap import levenshtein_likeness, nbest_overlap, word_counts
 from sayagain.text.phrase import phrase
@@ -67,16 +67,17 @@ def test_a_mention_is_whole_words_in_any_spelling():
 @pytest.mark.parametrize(
     ("text", "language", "expected"),
     [
-        ("Oh no, Austin", "en", "no"),
-        ("Yeah.", "en", "yes"),
+        ("Oh no, Austin", "en", Role.NO),
+        ("Yeah.", "en", Role.YES),
         ("Austin no", "en", None),
-        ("nie", "pl", "no"),
-        ("no tak", "pl", "yes"),
-        ("нет", "ru", "no"),
+        ("nie", "pl", Role.NO),
+        ("no tak", "pl", Role.YES),
+        ("нет", "ru", Role.NO),
     ],
 )
 def test_leading_answer(text, language, expected):
-    assert answer(text, language) == expected
+    roles = [lexicon(language).role(word) for word in words(text, language)]
+    assert opening(roles) is expected
 
 
 def test_kitaokas_equation_1():

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from sayagain.repair.channel import Noise
 from sayagain.repair.fitted import Counts, counted_in, fitted
-from sayagain.repair.symbols import Manner, sound_likeness, symbol_sounds
+from sayagain.repair.symbol_sounds import sound_likeness, symbol_sounds
+from sayagain.repair.symbols import Manner
 
 Reals = NDArray[np.float64]
 

@@ -1,4 +1,4 @@
-"""Codes with a public standard, which allows far fewer values than an owner's pattern usually does."""
+"""Codes with a public standard, which allows far fewer values than most patterns for them do."""
 
 from typing import NamedTuple
 

@@ -7,14 +7,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from anyascii import anyascii
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
 
 from sayagain.repair.fitted import counted_in
+from sayagain.repair.symbol_sounds import (
+    sound_likeness,
+    symbol_sounds,
+    symbols_near,
+    symbols_sounded,
+)
+from sayagain.repair.talk import is_sentence
 from sayagain.text.caches import word_cache
-from sayagain.text.language import Cues, cues, first_entry, language_of
+from sayagain.text.language import code_words, cues, first_entry, language_of
 from sayagain.text.lexicon import Role, lexicon
-from sayagain.text.pronounce import FAMILY, pronounce
+from sayagain.text.pronounce import pronounce
 from sayagain.text.terms import Term, sounding_like, terms
 
 LETTERS, DIGITS = "abcdefghijklmnopqrstuvwxyz", "0123456789"
@@ -24,7 +29,6 @@ _COUNTS = ("1", "2", "3", "4")
 _TIMES = {"double": 2, "triple": 3}
 # Recognisers run spelled letters together into chunks about this long.
 _CHUNK = 4
-_TO_FAMILY = bytes(FAMILY).ljust(256)
 
 
 class Manner(IntEnum):
@@ -78,7 +82,7 @@ def read_symbols(text: str, language: str, alphabet: str) -> tuple[Options, ...]
 
 def _is_in_code(words: list[str], language: str) -> bool:
     """Two code words show it, or one in a row of nouns that is too long for a name."""
-    if not (table := _code_words(language)).within(words):
+    if not (table := code_words(language)).within(words):
         return False
     role = lexicon(language).role
     if len(words) > 4 and all(len(word) > 2 and role(word) is Role.CONTENT for word in words):
@@ -115,30 +119,13 @@ def spellings(heard: tuple[Options, ...], most: int = 4) -> dict[str, float]:
 @word_cache(4096)
 def is_spelled(text: str, language: str) -> bool:
     """Whether most of the text names letters one by one."""
+    if is_sentence(text, language):
+        return False
     heard = read_symbols(text, language, LETTERS)
     named = sum(len(o[0].symbols) <= 2 and o[0].manner != Manner.WRITTEN for o in heard if o[0][0])
     in_code = sum(options[0].manner is Manner.SURE for options in heard) > 1
     is_doubled = len(heard) == 1 and named and heard[0][0].symbols == heard[0][0].symbols[0] * 2
     return in_code or bool(is_doubled) or (named >= 3 and 2 * named >= len(heard))
-
-
-def is_symbols(text: str, language: str) -> bool:
-    """Whether the text is letters, digits and their names, with little other talk."""
-    found = terms(text, language)
-    words, tables = (
-        [term.text for term in found],
-        (cues(language, "symbols"), _code_words(language)),
-    )
-    talk = position = 0
-    while position < len(found):
-        term = found[position]
-        spelling, end = cues(language, "spelling").at(words, position)
-        listed = any(table.at(words, position)[0] for table in tables)
-        talk += len(term.text) > 2 and not (
-            spelling or listed or term.is_number or term.written.isupper()
-        )
-        position = end + ("as_in" in spelling)
-    return 3 * talk < len(found)
 
 
 @word_cache(4096)
@@ -149,7 +136,7 @@ def is_figures(text: str, language: str) -> bool:
         if term.is_number or "0" in cues(language, "symbols").at([term.text], 0)[0]:
             continue
         is_attached = (term.start and not term.gap) or (following and not following.gap)
-        if is_attached or term.written.isupper() or _code_words(language).at([term.text], 0)[0]:
+        if is_attached or term.written.isupper() or code_words(language).at([term.text], 0)[0]:
             return False
         is_talk = len(term.text) > 1 and lexicon(language).role(term.text) is not Role.CONTENT
         if not is_talk and (len(term.text) < 3 or letter_named(term.text, language)):
@@ -202,18 +189,6 @@ def say_symbol(symbol: str, language: str, in_doubt: bool) -> str:
     return f"{symbol.upper()} {as_in} {example}" if as_in else example
 
 
-@lru_cache(maxsize=16)
-def symbol_sounds(language: str) -> dict[str, bytes]:
-    """The phones of each letter's and digit's name. The English dictionary has its own."""
-    names = {} if language.startswith("en") else language_of(language).symbols
-    return {
-        symbol: pronounce(first_entry(names.get(symbol, symbol)).replace(" ", ""), language)
-        if symbol in LETTERS
-        else pronounce(symbol, language)
-        for symbol in LETTERS + DIGITS
-    }
-
-
 def _signs(gap: str, language: str, alphabet: str) -> list[Options]:
     if "+" in gap or "&" in gap:
         # The recogniser heard "and", which may have been a letter.
@@ -243,7 +218,7 @@ def _options(
         named = [Option(word, 2), *(option for option in named if option.symbols != word)]
     if named and (example := _example(found, words, end, named, language)):
         return example
-    letters, after_code = _code_words(language).at(words, position)
+    letters, after_code = code_words(language).at(words, position)
     if letters and after_code >= end:
         spelled_out = [Option(word, 0.2, Manner.WRITTEN)] * (
             after_code == position + 1 and not in_code
@@ -357,7 +332,7 @@ def _example(
     if any(option.symbols == initial for option in named):
         return [Option(initial, 1, Manner.SURE)], end + 1
     # "B for alpha" is rather B, 4, A, and a letter's name is no example.
-    listed = _code_words(language).at(words, end)[0] or cues(language, "symbols").at(words, end)[0]
+    listed = code_words(language).at(words, end)[0] or cues(language, "symbols").at(words, end)[0]
     if listed or found[end].is_number or not initial.isalpha():
         return None
     return [Option(initial, 1), *(option._replace(weight=0.3) for option in named)], end + 1
@@ -368,7 +343,7 @@ def _unlisted(word: str, in_capitals: bool, language: str, in_code: bool) -> lis
     is_talk = lexicon(language).role(word) is not Role.CONTENT
     if in_capitals or (len(word) < _CHUNK - 1 and not is_talk):
         return [Option(word, 1), Option("", 0.02), *_sounding_like(word, language, 0.2)]
-    by_sound = _by_sound(word, language)
+    by_sound = symbols_sounded(word, language)
     options = [
         Option(word, 0.6 if len(word) <= _CHUNK else 0.5, Manner.WRITTEN),
         Option(word[0], 1.0 if in_code and not is_talk else 0.15),
@@ -380,54 +355,7 @@ def _unlisted(word: str, in_capitals: bool, language: str, in_code: bool) -> lis
 
 def _sounding_like(word: str, language: str, weight: float) -> list[Option]:
     """The symbols whose names nearly sound like the word, as 8 does like "hate"."""
-    return [Option(symbol, weight * fit) for symbol, fit in _nearest(word, language)]
-
-
-@word_cache(4096)
-def _nearest(word: str, language: str) -> list[tuple[str, float]]:
-    phones, names = pronounce(word, language), symbol_sounds(language)
-    near = process.extract(phones, names, scorer=Levenshtein.normalized_similarity, limit=4)
-    alike = {symbol: sound_likeness(phones, names[symbol]) for *_, symbol in near}
-    best = sorted(alike, key=alike.__getitem__, reverse=True)[:2]
-    return [(symbol, alike[symbol] ** 2) for symbol in best if alike[symbol] >= 0.5]
-
-
-def sound_likeness(a: bytes, b: bytes) -> float:
-    """Of two phone strings, from 0 to 1. Phones of one family count half."""
-    families = Levenshtein.normalized_similarity(a.translate(_TO_FAMILY), b.translate(_TO_FAMILY))
-    return (families + Levenshtein.normalized_similarity(a, b)) / 2 if a and b else 0.0
-
-
-@word_cache(4096)
-def _by_sound(word: str, language: str) -> str:
-    """The symbols whose names make up the word's sound, as K and T do "Katie"."""
-    phones, names = pronounce(word, language), _symbols_by_sound(language)
-    # For each stretch from the start: its symbols, and how many of its phones they leave out.
-    best = {0: (0, "")}
-    for end in range(1, len(phones) + 1):
-        ways = [(best[end - 1][0] + 1, best[end - 1][1])]
-        for start in range(max(0, end - 5), end):
-            if symbol := names.get(phones[start:end]):
-                ways.append((best[start][0], best[start][1] + symbol))
-        best[end] = min(ways)
-    left_out, symbols = best[len(phones)]
-    return symbols if 3 * left_out <= len(phones) else ""
-
-
-@lru_cache(maxsize=16)
-def _symbols_by_sound(language: str) -> dict[bytes, str]:
-    return {phones: symbol for symbol, phones in symbol_sounds(language).items()}
-
-
-@lru_cache(maxsize=16)
-def _code_words(language: str) -> Cues:
-    own, international = (language_of(each).code_words.split() for each in (language, "en"))
-    return Cues(
-        {
-            letter: f"{a},{b}"
-            for letter, a, b in zip(LETTERS, own or international, international, strict=True)
-        }
-    )
+    return [Option(symbol, weight * fit) for symbol, fit in symbols_near(word, language)]
 
 
 def _weighed(options: list[Option]) -> Options:

@@ -77,7 +77,7 @@ def weigh(
     With a directory, only its values count, and those `suggested` by sound are weighed too.
     """
     attempts = attempts_in(kind, evidence)
-    if not (attempts and evidence[0].edits):
+    if not (attempts and _versions(kind, evidence[0])):
         return {}
     newest = evidence[0]
     whole = _from_pieces(kind, evidence)
@@ -247,6 +247,8 @@ def _versions(kind: Kind, evidence: Evidence) -> Versions:
     versions: dict[tuple[str, bool], float] = {}
     for heard, weight in evidence.edits:
         edit = _as_meant(kind, heard)
+        if kind.is_talk(edit.new):
+            continue
         weight *= kind.clarity(edit.new) if evidence.direct and edit.new else 1.0
         # The question asked again is answered in full, unless its answer is free text.
         applies = not edit.is_plain or evidence.direct or kind.name == "text"
@@ -306,6 +308,9 @@ def _variants(kind: Kind, base: str, edit: Edit) -> Iterator[Edit]:
 
 
 def _is_talk(kind: Kind, base: str, old: str, new: str) -> bool:
-    """What follows the wrong words is more often talk than an unlike name."""
-    unlike = kind.takes_any_words and likeness(old, new, kind.language) < LEAST_LIKENESS
-    return unlike or mentions(base, new, kind.language)
+    """What follows the wrong words is more often talk than an unlike name or a misheard symbol."""
+    if kind.takes_any_words or kind.name == "email":
+        is_unlike = likeness(old, new, kind.language) < LEAST_LIKENESS
+    else:
+        is_unlike = not kind.is_part(new)
+    return is_unlike or mentions(base, new, kind.language)

@@ -37,6 +37,7 @@ telling     `copula` and `into` join a secret's name to its value. `state` is sa
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
+from string import ascii_lowercase
 
 import msgspec
 from msgspec import Struct
@@ -113,6 +114,14 @@ def language_of(tag: str) -> Language:
 @lru_cache(maxsize=256)
 def cues(tag: str, table: str) -> Cues:
     return Cues(getattr(language_of(tag), table))
+
+
+@lru_cache(maxsize=16)
+def code_words(tag: str) -> Cues:
+    """Each letter's word in the language's spelling alphabet, and in the international one."""
+    own, international = (language_of(each).code_words.split() for each in (tag, "en"))
+    words = zip(ascii_lowercase, own or international, international, strict=True)
+    return Cues({letter: f"{a},{b}" for letter, a, b in words})
 
 
 def first_entry(entries: str) -> str:

@@ -7,7 +7,8 @@ from sayagain.repair.channel import Automaton
 from sayagain.repair.kinds.kind import Versions
 from sayagain.repair.kinds.spelled import Spelled
 from sayagain.repair.standards import standard_for
-from sayagain.repair.symbols import DIGITS, LETTERS, has_code_words, is_symbols, say_symbol
+from sayagain.repair.symbols import DIGITS, LETTERS, has_code_words, say_symbol
+from sayagain.repair.talk import is_symbols
 
 _GROUP = 3
 # How much less likely a code is that fits the owner's pattern but not its standard, as a log.

@@ -62,6 +62,10 @@ class Email(Spelled):
     def is_part(self, text: str) -> bool:
         return any(options[0].symbols in ("@", ".") for options in self.hear(text))
 
+    def is_talk(self, text: str) -> bool:
+        """An address may be made of any words, but it has a dot."""
+        return super().is_talk(text) and all(o[0].symbols != "." for o in self.hear(text))
+
     def is_spelled_out(self, text: str) -> bool:
         return is_spelled(text, self.language)
 

@@ -60,6 +60,10 @@ class Kind:
         """Whether every word of the text is accounted for as a value of the kind, or a part."""
         return False
 
+    def is_talk(self, text: str) -> bool:
+        """Whether the text is a sentence, in which no such value should be looked for."""
+        return False
+
     def is_spelled_out(self, text: str) -> bool:
         """Whether the text gives a value in a way that no bot would take for the value itself."""
         return False

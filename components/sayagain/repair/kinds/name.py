@@ -36,6 +36,7 @@ from sayagain.repair.symbols import (
     likeliest,
     read_symbols,
 )
+from sayagain.repair.talk import is_sentence
 from sayagain.text.caches import word_cache
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.pronounce import pronounce
@@ -87,6 +88,7 @@ class Name(Spelled):
         pieces = text.split()
         loose = sum(len(each) == 1 or (len(each) < 4 and each.isupper()) for each in pieces)
         is_in_pieces = loose > 1 and len(text) <= 3.5 * len(pieces)
+        is_in_pieces = is_in_pieces and not is_sentence(text, self.language)
         return letters_in(text, self.language) or text * is_in_pieces
 
     def canonical(self, symbols: str) -> str:

@@ -15,6 +15,7 @@ from sayagain.repair.pattern import compile_pattern
 from sayagain.repair.respelling import edit_symbols
 from sayagain.repair.splices import Weighted
 from sayagain.repair.symbols import Manner, Options, folded, read_symbols, spellings
+from sayagain.repair.talk import is_sentence
 from sayagain.text.caches import word_cache
 
 _BEAM = 16
@@ -58,6 +59,9 @@ class Spelled(Kind):
 
     def read(self, text: str) -> str | None:
         return _read(self, text)
+
+    def is_talk(self, text: str) -> bool:
+        return is_sentence(text, self.language)
 
     def clarity(self, text: str) -> float:
         best = [options[0] for options in self.hear(text)]
