@@ -18,14 +18,14 @@ from typing import NamedTuple
 
 import msgspec
 
+from sayagain.call import Call
 from sayagain.evaluation.capture import ATTEMPTS, recorded_attempts
-from sayagain.logs.call import Call
 from sayagain.logs.read import read_calls
 from sayagain.move import QUESTIONS
 from sayagain.rasa.install import plan_install
 from sayagain.rasa.project import Project
 from sayagain.repair.kinds import KindName, kind_of
-from sayagain.testing.bot import Bot, Reply, train, without_sayagain
+from sayagain.testing.bot import Bot, BotReply, train, without_sayagain
 from sayagain.tracker import record
 from sayagain.tracker.record import StoredMove
 from sayagain.turn import Turn
@@ -64,7 +64,7 @@ async def play(bot: Bot, sender: str, slot: str, meant: str, attempts: list[Turn
     return Capture(None, turns, transcript)
 
 
-def _answer(reply: Reply, slot: str, meant: str) -> str | None:
+def _answer(reply: BotReply, slot: str, meant: str) -> str | None:
     """To a question about a value. None if the bot asks for the value itself."""
     actions = (event for event in reversed(reply.events) if event["event"] == "action")
     move = record.load(next(actions).get("metadata"), StoredMove)

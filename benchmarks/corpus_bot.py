@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from sayagain.call import Call
 from sayagain.dialogue.reply import reply_in
-from sayagain.logs.call import Call
 from sayagain.rasa.install import plan_install
 from sayagain.rasa.project import Project
 

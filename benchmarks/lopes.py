@@ -21,9 +21,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from sayagain.call import Call
 from sayagain.detect.metrics import sweep
 from sayagain.evaluation.acoustic import Baseline, Heard, sound_baselines
-from sayagain.logs.call import Call
 from sayagain.logs.read import read_calls
 from sayagain.speech.evidence import comparable
 from sayagain.speech.sound import Sound

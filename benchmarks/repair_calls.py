@@ -19,7 +19,7 @@ from statistics import fmean
 import msgspec
 
 from benchmarks.corpus_bot import write_bot
-from sayagain.logs.call import Call
+from sayagain.call import Call
 from sayagain.logs.read import read_calls, read_values
 from sayagain.testing.bot import Bot, train, without_sayagain
 from sayagain.text.words import mentions

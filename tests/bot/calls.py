@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 
 from sayagain.rasa.install import plan_install
 from sayagain.rasa.project import Project
-from sayagain.testing.bot import Bot, Reply
+from sayagain.testing.bot import Bot, BotReply
 
 BOTS = Path(__file__).parent / "bots"
 _senders = (f"caller-{number}" for number in itertools.count())
@@ -40,14 +40,14 @@ class Call:
     def __init__(self, bot: Bot, sender: str | None = None) -> None:
         self.bot = bot
         self.sender = sender or next(_senders)
-        self.replies: list[Reply] = []
+        self.replies: list[BotReply] = []
 
-    async def say(self, *lines: str) -> Reply:
+    async def say(self, *lines: str) -> BotReply:
         for line in lines:
             await self.send(*message(line))
         return self.replies[-1]
 
-    async def send(self, text: str, metadata: dict | None = None) -> Reply:
+    async def send(self, text: str, metadata: dict | None = None) -> BotReply:
         self.replies.append(await self.bot.say(self.sender, text, metadata))
         return self.replies[-1]
 

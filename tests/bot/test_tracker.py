@@ -41,6 +41,14 @@ def test_a_question_outside_a_form_stands_through_a_fallback():
     assert [turn.bot.asks for turn in turns] == ["city", "city"]
 
 
+def test_sayagains_own_question_does_not_stand_through_a_fallback():
+    move = {"version": 1, "move": "confirm", "slot": "payee", "value": "Mary", "words": "Mary"}
+    asking = {"event": "action", "name": "utter_repair_confirm", "metadata": {"sayagain": move}}
+    events = [user("no Harry"), asking, bot("Mary?", "utter_repair_confirm")]
+    (turns,) = calls([*events, user("hm", "nlu_fallback"), bot("Sorry?"), user("Mary")])
+    assert [turn.bot.asks for turn in turns[1:]] == ["payee", None]
+
+
 def test_sessions_and_restarts_begin_calls():
     events = [user("a"), {"event": "restart"}, {"event": "session_started"}, user("b"), user("c")]
     assert [len(call) for call in calls(events)] == [1, 2]

@@ -17,7 +17,7 @@ import pytest
 import requests
 from ruamel.yaml import YAML
 
-from sayagain.logs.call import Repeat
+from sayagain.call import Repeat
 from sayagain.logs.read import read_calls
 from sayagain.speech.audio import read_audio
 from sayagain.speech.fields import parse_posteriors

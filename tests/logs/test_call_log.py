@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 import soundfile
 
+from sayagain.call import Repeat, Truth
 from sayagain.errors import InputError
-from sayagain.logs.call import Repeat, Truth
 from sayagain.logs.call_log import as_logged
 from sayagain.logs.read import read_calls, read_values
 from sayagain.turn import Hypothesis, Prompt

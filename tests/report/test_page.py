@@ -1,7 +1,7 @@
 import numpy as np
 import soundfile
 
-from sayagain.logs.call import Repeat, Truth
+from sayagain.call import Repeat, Truth
 from sayagain.logs.read import read_calls
 from tests.browser import open_page
 from tests.logs.samples import misheard_call, smooth_call, write_lines

@@ -1,6 +1,6 @@
 import pytest
 
-from sayagain.logs.call import Call
+from sayagain.call import Call
 from sayagain.logs.records import RawCall, Record
 from sayagain.report import tally
 from sayagain.report.mishearings import mishearings

@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayagain.logs.call import Call
+from sayagain.call import Call
 from sayagain.speech.sound import Sound
 from sayagain.testing.call import play
 from sayagain.testing.export import as_test

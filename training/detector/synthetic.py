@@ -8,7 +8,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from sayagain.logs.call import Call, Repeat, Truth
+from sayagain.call import Call, Repeat, Truth
 from sayagain.text.mishear import Mishearer
 from sayagain.turn import Prompt, Turn
 from sayagain.verdict import RepeatKind

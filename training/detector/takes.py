@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import Path
 from random import Random
 
-from sayagain.logs.call import Call, Repeat, Truth
+from sayagain.call import Call, Repeat, Truth
 from sayagain.speech.frontend import FrontEnd
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.turn import Turn

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from sayagain.logs.call import Call
+from sayagain.call import Call
 from sayagain.speech.audio import read_audio
 from sayagain.speech.frontend import FrontEnd
 from sayagain.speech.sound import Sound

@@ -24,8 +24,8 @@ from rapidfuzz.distance.Levenshtein import distance
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
+from sayagain.call import Call
 from sayagain.dialogue.reply import reply_in
-from sayagain.logs.call import Call
 from sayagain.logs.read import read_calls
 from sayagain.repair import fitted, weighing
 from sayagain.repair.edit import Edit

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from sayagain.align.strings import Scores
-from sayagain.logs.call import Call
+from sayagain.call import Call
 from sayagain.text.phrase import phrase
 from sayagain.text.pronounce import FAMILY, PHONES
 

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sayagain.align.strings import Scores
+from sayagain.call import Call
 from sayagain.detect.dropout import drop_evidence
 from sayagain.detect.features import pair_row
 from sayagain.detect.linking import Linker, comparable
 from sayagain.detect.observation import Observation, observe
 from sayagain.detect.values import candidate_rows
-from sayagain.logs.call import Call
 from sayagain.text.values import ValueIndex
 
 WINDOW = 3

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from sayagain.logs.call import Call
+from sayagain.call import Call
 
 Floats = NDArray[np.float64]
 Labels = NDArray[np.bool_]

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from sayagain.call import Call
 from sayagain.detect.metrics import calibration_error
 from sayagain.detector import Detector
 from sayagain.evaluation.methods import OURS
-from sayagain.logs.call import Call
 from sayagain.repair.field import Field
 from sayagain.repair.kinds import kind_of
 from sayagain.text.lexicon import lexicon

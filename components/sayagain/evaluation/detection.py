@@ -6,11 +6,11 @@ from typing import get_args
 import numpy as np
 from msgspec import Struct
 
+from sayagain.call import Call
 from sayagain.detect import metrics
 from sayagain.detector import Detector
 from sayagain.errors import InputError
 from sayagain.evaluation.methods import OURS, score_pairs
-from sayagain.logs.call import Call
 from sayagain.verdict import RepeatKind
 
 RECALLS = np.linspace(0.1, 1.0, 10)

@@ -8,11 +8,11 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from sayagain.call import Call
 from sayagain.detect.metrics import labelled
 from sayagain.detector import Detector
 from sayagain.evaluation.acoustic import Heard, sound_baselines
 from sayagain.evaluation.kitaoka import combination, fit_combination
-from sayagain.logs.call import Call
 from sayagain.text.overlap import WordCounts, levenshtein_likeness, nbest_overlap, word_counts
 from sayagain.text.tokens import tokens
 from sayagain.turn import Hypothesis

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from msgspec import Struct
 
+from sayagain.call import Call
 from sayagain.detect.metrics import ratio_interval
 from sayagain.detect.observation import observe
 from sayagain.detector import Detector
-from sayagain.logs.call import Call
 from sayagain.text.values import KnownValues
 from sayagain.verdict import Candidate
 

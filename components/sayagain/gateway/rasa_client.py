@@ -8,7 +8,7 @@ import msgspec
 
 from sayagain.gateway.context import RASA_TOKEN_VARIABLE, VERSION, Context
 
-Reply = TypeVar("Reply")
+Answer = TypeVar("Answer")
 
 _ADVICE = {
     401: f"Rasa refused the gateway's token. Give both the same {RASA_TOKEN_VARIABLE}",
@@ -48,7 +48,7 @@ class RasaClient:
     async def close(self) -> None:
         await self._session.close()
 
-    async def _post(self, route: str, body: dict[str, Any], kind: type[Reply]) -> Reply:
+    async def _post(self, route: str, body: dict[str, Any], kind: type[Answer]) -> Answer:
         url, data = f"{self._url}/{route}", msgspec.json.encode(body)
         try:
             async with self._session.post(url, data=data, allow_redirects=False) as response:

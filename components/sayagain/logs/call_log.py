@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from sayagain.call import Call, Truth
 from sayagain.errors import InputError
-from sayagain.logs.call import Call, Truth
 from sayagain.logs.records import OnError, explain, parse
 from sayagain.turn import Hypothesis, Prompt, Turn
 from sayagain.vendors.results import hypotheses, is_keypad

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from sayagain.call import Call
 from sayagain.errors import InputError
-from sayagain.logs.call import Call
 from sayagain.logs.call_log import Listen, build_call, decode_call
 from sayagain.logs.events import Event, gathered_events, tracker_events
 from sayagain.logs.records import OnError, RawCall, fail, parse

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from sayagain.logs.call import Call, Truth
+from sayagain.call import Call, Truth
 from sayagain.privacy import disclosed, disclosed_by_bot, privacy_asked, privacy_of
 from sayagain.privacy.cards import cards_in_pieces, may_hold_digits
 from sayagain.privacy.mentions import names_in

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from sayagain.logs.call import Call
+from sayagain.call import Call
 from sayagain.privacy.spoken import sentences
 from sayagain.report.exposure import Exposure
 from sayagain.report.traces import digits_in

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from sayagain.logs.call import Call
+from sayagain.call import Call
 from sayagain.turn import Prompt
 from sayagain.verdict import Verdict
 

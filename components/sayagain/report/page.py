@@ -13,8 +13,8 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
+from sayagain.call import Call
 from sayagain.detect.file import load_model
-from sayagain.logs.call import Call
 from sayagain.logs.call_log import as_logged
 from sayagain.report.mishearings import mishearings
 from sayagain.report.pictures import pictures

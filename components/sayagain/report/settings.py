@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayagain.logs.call import Call
+from sayagain.call import Call
 from sayagain.logs.read import decode, listener
 from sayagain.logs.records import OnError, RawCall
 from sayagain.repair.field import Fields, Privacy

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sayagain.logs.call import Call
+from sayagain.call import Call
 from sayagain.logs.records import RawCall
 from sayagain.report.settings import Settings
 from sayagain.report.tally import CallScore

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sayagain.logs.call import Call
+from sayagain.call import Call
 from sayagain.report.mishearings import mishearings
 from sayagain.turn import Prompt
 from sayagain.verdict import Verdict
@@ -43,7 +43,7 @@ class CallScore(NamedTuple):
 
 
 @dataclass
-class Questions:
+class QuestionCounts:
     answers: Counter[str] = field(default_factory=Counter)
     repeated: Counter[str] = field(default_factory=Counter)
 
@@ -52,7 +52,7 @@ class Questions:
         if repeated:
             self.repeated[name] += 1
 
-    def merge(self, other: "Questions") -> None:
+    def merge(self, other: "QuestionCounts") -> None:
         self.answers.update(other.answers)
         self.repeated.update(other.repeated)
         for name in _drop_rare(self.answers):
@@ -74,8 +74,8 @@ class Tally:
     # Turns after a call's first, by probability in `BINS` steps, and their summed probabilities.
     histogram: list[int] = field(default_factory=lambda: [0] * BINS)
     expected_repeats: list[float] = field(default_factory=lambda: [0.0] * BINS)
-    prompts: Questions = field(default_factory=Questions)
-    slots: Questions = field(default_factory=Questions)
+    prompts: QuestionCounts = field(default_factory=QuestionCounts)
+    slots: QuestionCounts = field(default_factory=QuestionCounts)
     mishearings: Counter[tuple[str, str]] = field(default_factory=Counter)
     worst_calls: list[CallScore] = field(default_factory=list)
 

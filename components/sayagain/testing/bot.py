@@ -35,7 +35,7 @@ os.environ.setdefault("SQLALCHEMY_SILENCE_UBER_WARNING", "1")
 
 
 @dataclass(frozen=True)
-class Reply:
+class BotReply:
     """What one turn brought. `events` are this turn's alone; `slots` leaves out empty ones."""
 
     messages: list[dict[str, Any]]
@@ -85,7 +85,7 @@ class Bot:
 
     async def say(
         self, sender: str, text: str, metadata: dict[str, Any] | None = None, **fields: Any
-    ) -> Reply:
+    ) -> BotReply:
         """`fields` are further arguments of Rasa's UserMessage."""
         from sayagain.rasa.in_process import handle
 
@@ -101,7 +101,7 @@ class Bot:
             for name, value in tracker.current_slot_values().items()
             if value is not None and name != "session_started_metadata"
         }
-        return Reply(messages, events, slots)
+        return BotReply(messages, events, slots)
 
     async def events(self, sender: str) -> list[dict[str, Any]]:
         """Everything in the sender's tracker, as Rasa exports it."""

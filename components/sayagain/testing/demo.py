@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from sayagain.testing.bot import EXAMPLE, Bot, Reply, train, without_sayagain
+from sayagain.testing.bot import EXAMPLE, Bot, BotReply, train, without_sayagain
 from sayagain.text.words import mentions
 
 _PATIENCE = 14
@@ -95,10 +95,10 @@ def play_demo() -> None:
         console.print(table)
 
 
-async def place_call(bot: Bot, caller: Caller) -> list[tuple[str, Reply]]:
+async def place_call(bot: Bot, caller: Caller) -> list[tuple[str, BotReply]]:
     """Each thing that the caller says, with the bot's reply, until the bot has done its job."""
     attempts = {slot: [*caller.attempts.get(slot, [v])] for slot, v in caller.values.items()}
-    call: list[tuple[str, Reply]] = []
+    call: list[tuple[str, BotReply]] = []
     line = caller.request
     while len(call) < _PATIENCE:
         nbest = [{"text": text} for text in _hypotheses(line)]
@@ -110,7 +110,7 @@ async def place_call(bot: Bot, caller: Caller) -> list[tuple[str, Reply]]:
     return call
 
 
-def _answer(reply: Reply, caller: Caller, attempts: dict[str, list[str]]) -> str:
+def _answer(reply: BotReply, caller: Caller, attempts: dict[str, list[str]]) -> str:
     """`attempts` are those still to come. The last for each slot is made as often as need be."""
     question = reply.texts[-1]
     is_check = re.search("is that right|Did you", question)
@@ -133,7 +133,7 @@ def _hypotheses(line: str) -> list[str]:
     return line.rpartition(": ")[2].split(" | ")
 
 
-def _draw(turn: tuple[str, Reply]) -> Table:
+def _draw(turn: tuple[str, BotReply]) -> Table:
     line, reply = turn
     said, misheard, heard = line.partition(": ")
     rows = Table.grid(Column(style="dim", width=7), Column())
@@ -146,7 +146,7 @@ def _draw(turn: tuple[str, Reply]) -> Table:
     return rows
 
 
-def _outcome(caller: Caller, call: list[tuple[str, Reply]]) -> Text:
+def _outcome(caller: Caller, call: list[tuple[str, BotReply]]) -> Text:
     slots = call[-1][1].slots
     if wrong := [slot for slot, value in caller.values.items() if slots.get(slot) != value]:
         return Text(f"Wrong {' and '.join(wrong)} after {len(call)} turns", "bold red")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sayagain.logs.call import Call
+from sayagain.call import Call
 from sayagain.testing.script import VERSION
 from sayagain.turn import Hypothesis, Turn
 from sayagain.verdict import Verdict

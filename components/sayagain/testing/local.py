@@ -8,7 +8,7 @@ from traceback import format_exception
 
 from sayagain.errors import InputError
 from sayagain.repair.grammar import Grammar
-from sayagain.testing.bot import Bot, Reply
+from sayagain.testing.bot import Bot, BotReply
 from sayagain.testing.message import Message
 from sayagain.testing.outcome import Outcome, next_grammar
 
@@ -37,7 +37,7 @@ class LocalBot:
             reply = await self._bot.say(sender, message.text, message.metadata)
         except Exception as error:  # A component raised. A server would log it and say nothing.
             errors.append("".join(format_exception(error, limit=-_SHOWN_FRAMES)))
-            reply = Reply([], [], {})
+            reply = BotReply([], [], {})
         return Outcome(reply.messages, reply.events, reply.slots, self._slot_names, tuple(errors))
 
     async def grammar(self, sender: str) -> Grammar:

@@ -6,7 +6,7 @@ from typing import Any
 from sayagain.errors import InputError
 from sayagain.gateway.context import Context
 from sayagain.repair.grammar import Grammar
-from sayagain.testing.bot import Reply
+from sayagain.testing.bot import BotReply
 
 
 class NoAnswer(InputError):
@@ -14,7 +14,7 @@ class NoAnswer(InputError):
 
 
 @dataclass(frozen=True)
-class Outcome(Reply):
+class Outcome(BotReply):
     """A reply, with the grammar for the next turn and the errors that the bot logged."""
 
     slot_names: tuple[str, ...] = ()

@@ -26,6 +26,8 @@ class Asked(Struct, frozen=True):
     awaits_yes: bool = False
     restates: tuple[str, ...] = ()
     response: str | None = None
+    # The slot that the bot itself asks for, though sayagain may be asking about another.
+    bots_slot: str | None = None
 
     @property
     def slot(self) -> str | None:
@@ -49,11 +51,13 @@ class Questions:
         text = " ".join(each.spoken for each in reaction.utterances if each.text)
         # A fallback, or a move of sayagain's that asks nothing new, leaves the question standing.
         stands = reaction.fell_back or (move is not None and not own)
-        asks = self._slot(own, slots) or (before.slot if stands else None)
+        asks = self._slot(own, slots) or (before.bots_slot if stands else None)
+        bots_slot = asks
         known = {**reaction.slots_before, **reaction.given}
         if secrets := self.read_backs.secrets_in([each.text for each in own], known):
             # The words go no further, since all that reads them keeps a cache.
-            return Asked(Prompt(text[-PROMPT_CHARACTERS:], None, asks, dict.fromkeys(secrets, "")))
+            prompt = Prompt(text[-PROMPT_CHARACTERS:], None, asks, dict.fromkeys(secrets, ""))
+            return Asked(prompt, bots_slot=asks)
         awaits_yes = self._awaits_yes(reaction, asks)
         held = {s: v for s, v in slots.items() if v is not None and s not in BOOKKEEPING_SLOTS}
         sums_up = awaits_yes or reaction.ran(form)
@@ -61,7 +65,7 @@ class Questions:
         found = [self.read_backs.of(each, held, topical) for each in own]
         values = self.read_backs.as_said({slot: held[slot] for each in found for slot in each})
         restates = tuple([slot for slot in values if form and slot in found[-1]])
-        if stands and asks == before.slot:
+        if stands and asks == before.bots_slot:
             awaits_yes = before.awaits_yes
         elif values and not (form or asks):
             awaits_yes |= self._blueprint.takes_any_yes
@@ -69,7 +73,7 @@ class Questions:
             asks, values = move.slot, {move.slot: move.offer.words}
         prompt = Prompt(text[-PROMPT_CHARACTERS:], asks=asks, values=values)
         response = own[-1].response if own and not stands else before.response if stands else None
-        return Asked(prompt if text or asks else None, awaits_yes, restates, response)
+        return Asked(prompt if text or asks else None, awaits_yes, restates, response, bots_slot)
 
     def _slot(self, utterances: list[Utterance], slots: Mapping[str, Any]) -> str | None:
         if requested := slots.get(REQUESTED_SLOT):

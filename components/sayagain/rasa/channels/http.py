@@ -18,21 +18,21 @@ Route = Callable[[Request], Coroutine[Any, Any, HTTPResponse | None]]
 OnMessage = Callable[[UserMessage], Awaitable[None]]
 
 
-class Refusal(Exception):
+class RequestError(Exception):
     def __init__(self, status: int, cause: str) -> None:
         super().__init__(cause)
         self.status = status
 
 
 def refusing(route: Route) -> Route:
-    """Answers a Refusal or an InputError with its status and cause."""
+    """Answers a RequestError or an InputError with its status and cause."""
 
     @wraps(route)
     async def guarded(request: Request) -> HTTPResponse | None:
         try:
             return await route(request)
-        except Refusal as refusal:
-            return response.json({"error": str(refusal)}, refusal.status)
+        except RequestError as error:
+            return response.json({"error": str(error)}, error.status)
         except InputError as error:
             return response.json({"error": str(error)}, 400)
 
@@ -49,5 +49,5 @@ def json_body(request: Request, kind: type[Body]) -> Body:
 def ready_agent(request: Request) -> Agent:
     agent = request.app.ctx.agent
     if not agent.is_ready():
-        raise Refusal(503, "Rasa has no model loaded")
+        raise RequestError(503, "Rasa has no model loaded")
     return agent

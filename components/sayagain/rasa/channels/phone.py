@@ -15,7 +15,7 @@ from sanic.response import HTTPResponse
 
 from sayagain.errors import InputError
 from sayagain.limits import KEPT_HYPOTHESES
-from sayagain.rasa.channels.http import OnMessage, Refusal, ready_agent, refusing
+from sayagain.rasa.channels.http import OnMessage, RequestError, ready_agent, refusing
 from sayagain.rasa.channels.state import Listening
 from sayagain.rasa.component import RepetitionDetector
 from sayagain.repair.grammar import Grammar
@@ -106,11 +106,11 @@ class PhoneInput(InputChannel):
 
     def _admit(self, request: Request) -> None:
         if len(request.body) > MAX_BODY_BYTES:
-            raise Refusal(413, f"the body is over the limit of {MAX_BODY_BYTES:,} bytes")
+            raise RequestError(413, f"the body is over the limit of {MAX_BODY_BYTES:,} bytes")
         if not request.content_type.lower().startswith(self.content_type):
-            raise Refusal(415, f"Content-Type must be {self.content_type}")
+            raise RequestError(415, f"Content-Type must be {self.content_type}")
         if self.options.verify_signature and not self.is_signed(request):
-            raise Refusal(403, "the webhook's signature is missing, wrong or stale")
+            raise RequestError(403, "the webhook's signature is missing, wrong or stale")
 
     async def _answer(self, request: Request, hook: Webhook, on_new_message: OnMessage) -> Answer:
         if hook.status in _ENDED:

@@ -13,7 +13,7 @@ from sanic.response import HTTPResponse
 from sayagain.errors import InputError
 from sayagain.gateway.access import bears
 from sayagain.gateway.context import RASA_TOKEN_VARIABLE, VERSION
-from sayagain.rasa.channels.http import OnMessage, Refusal, json_body, ready_agent, refusing
+from sayagain.rasa.channels.http import OnMessage, RequestError, json_body, ready_agent, refusing
 from sayagain.rasa.channels.state import Listening, verdict_on
 from sayagain.rasa.component import RepetitionDetector
 
@@ -87,7 +87,7 @@ class VoiceInput(RestInput):
 
     def _admit(self, request: Request) -> None:
         if not (self._token and bears(request.headers.get("Authorization"), self._token)):
-            raise Refusal(401, "the gateway's token is missing or wrong")
+            raise RequestError(401, "the gateway's token is missing or wrong")
 
 
 def _json(data: Any) -> HTTPResponse:
