@@ -38,6 +38,7 @@ MORE_TOPICS = {
     "order_number": ("What is the order number?", (("482197", "482157"),)),
     "street": ("Which street?", (("12 Hill Street", "12 Mill Street"),)),
     "doctor": ("Which doctor?", (("Okafor",), ("Harris", "Paris"), ("Orkan",))),
+    "email": ("Which e-mail address?", (("amy@example.org",),)),
     "note": ("Any note?", (("none",),)),
 }
 NUMBERS = {"two": 2, "three": 3, "six": 6, "ten": 10}

@@ -63,7 +63,7 @@ def a_no_reaches_the_bot(design, beats):
         return
     if first.own_question and first.own_question.follows:
         return
-    has_new_value = replaced(last) and last.slots_after != first.slots
+    has_new_value = replaced(last) and (last.slots_after != first.slots or is_agreed(last))
     assert last.out.got[:1] == ["no"] or has_new_value
     assert not last.out.payments
 

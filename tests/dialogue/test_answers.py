@@ -94,6 +94,25 @@ def test_a_spelling_is_offered_though_the_same_guess_went_unanswered():
     assert "Okafor" in call.reply
 
 
+@pytest.mark.parametrize(("slot", "value"), [("amount", "45"), ("date", "March 3")])
+def test_with_no_rival_and_no_other_way_to_ask_the_bot_gets_the_refused_value(slot, value):
+    assert Scripted(form(text(slot)), value, "no", value).is_untouched
+
+
+def test_a_number_that_is_rejected_twice_is_asked_for_in_pieces():
+    call = Scripted(form(text("order_number", is_validated=True)), "48219", "48219")
+    assert call.beats[-1].out.rejected and call.reply.endswith("A few digits at a time.")
+    assert call.then("482", "197", "yes").slots == {"order_number": "482197"}
+
+
+@pytest.mark.parametrize("lines", [["Nash", "no"], ["Nash", "no", "Nash"]])
+@pytest.mark.parametrize(
+    "words", ["when are you open", "I only have twenty pounds", "the first one was better"]
+)
+def test_no_value_is_made_of_talk_at_a_question_asked_again(lines, words):
+    assert Scripted(SURNAME, *lines, words).move.name == "none"
+
+
 def test_a_name_is_asked_to_be_spelled():
     assert Scripted(SURNAME, "Nash", "no", "Nash").reply == "Could you spell it?"
 
@@ -192,7 +211,7 @@ def test_a_caller_who_never_finishes_the_number_is_asked_for_it_anew():
 
 
 def test_free_text_can_be_spelled():
-    call = Scripted(form(text("city")), "Boston", "no", "Boston", "Austin A U S T I N")
+    call = Scripted(form(text("city")), "Boston", "no", "Austin A U S T I N")
     assert call.slots == {"city": "Austin"}
 
 

@@ -27,6 +27,7 @@ def changed_to(call):
         ("surname", "Kerry", "no it's Carey C A R E Y", "Carey"),
         ("surname", "Smyth", "no, Smith with an I", "Smith"),
         ("surname", "Swift", "yes, no wait, Smith", "Smith"),
+        ("surname", "Clark", "yeah but it's got an e on the end", "Clarke"),
         ("order_number", "482157", "it's 9 not 5", "482197"),
         ("order_number", "482157", "the last digit is nine", "482159"),
         ("order_number", "482157", "actually make it 7 7 4 0 6 2", "774062"),
@@ -230,6 +231,61 @@ def test_digits_just_after_a_secret_are_not_said_back(words):
     call = [Turn.heard("50", bot=asked), Turn(spoken=False), Turn.heard(words, bot=checked)]
     verdict = Detector().replay(call)[-1]
     assert (verdict.advice, verdict.values) == ("none", {})
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "no I need to ask my wife",
+        "no when are you open",
+        "no cancel I only have twenty pounds",
+        "no use the other one",
+        "no not at the moment",
+        "no I'm at work",
+        "no there is a problem",
+        "no I want to change something",
+        "no the card ends one one one two",
+    ],
+)
+@pytest.mark.parametrize("read_back", ["check", "mention"])
+@pytest.mark.parametrize(
+    ("slot", "value"),
+    [
+        ("surname", "Nash"),
+        ("amount", "50"),
+        ("date", "March 3"),
+        ("street", "12 Mill Street"),
+        ("email", "amy@example.org"),
+    ],
+)
+def test_a_no_with_a_reason_is_no_correction(slot, value, read_back, words):
+    assert Scripted(form(text(slot, read_back), entity("adults")), value, words).is_untouched
+
+
+def test_a_listed_value_amid_other_words_is_only_asked_about():
+    call = Scripted(form(listed("city", "check")), "Boston", "no my sister lives in Austin")
+    assert (call.move.name, call.slots) == ("confirm", {"city": "Boston"})
+
+
+def test_a_value_that_the_caller_does_without_is_not_offered():
+    assert Scripted(
+        form(listed("city"), text("adults")), "Boston", "two and no Austin"
+    ).is_untouched
+
+
+def test_a_short_number_that_answers_the_bot_mends_no_long_one():
+    design = form(text("order_number", "mention"), text("note"))
+    assert Scripted(design, "48215730", "no it's 4521").is_untouched
+
+
+@pytest.mark.parametrize("words", ["no {}", "no {} was right"])
+@pytest.mark.parametrize(
+    ("slot", "first", "second"),
+    [(text("order_number"), "4521", "4529"), (listed("city"), "Denver", "Dover")],
+)
+def test_a_caller_may_go_back_to_the_first_value(slot, first, second, words):
+    call = Scripted(form(slot, text("date")), first, f"no {second}", words.format(first))
+    assert changed_to(call) == (slot.name, first)
 
 
 def test_a_request_after_a_no_is_for_the_bot():

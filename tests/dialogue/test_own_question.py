@@ -46,7 +46,32 @@ def test_a_yes_gives_the_bot_the_value(yes):
 def test_nothing_else_does_whatever_the_nlu_makes_of_it(words, intent):
     design = form(text("surname"), text("date"), misreads={words.partition(" | ")[0]: intent})
     call = asked_about_smith(design).then(words)
-    assert "surname" not in call.slots
+    is_a_wish = (words, intent) == ("okay, stop", "request")
+    assert call.slots.get("surname") == (words if is_a_wish else None)
+
+
+@pytest.mark.parametrize(
+    "lines", [["Swift | Smith", "no", "Swift | Smith"], ["Nash", "no", "Nash"]]
+)
+def test_a_request_reaches_the_bot_whatever_sayagain_has_asked(lines):
+    assert Scripted(SURNAME, *lines, "get me an agent").beats[-1].out.got == ["request"]
+
+
+@pytest.mark.parametrize("date", [text("date"), entity("date")])
+def test_a_caller_who_answers_the_bot_instead_is_heard(date):
+    call = Scripted(form(listed("city"), date), "Boston", "Denver")
+    assert call.move.name == "confirm_change"
+    assert call.then("June fifth").slots == {"city": "Boston", "date": "June fifth"}
+
+
+@pytest.mark.parametrize("words", ["45", "yes and it's 45", "no it's 45"])
+def test_the_answer_to_the_bot_is_not_spliced_into_the_offer(words):
+    design = form(text("order_number", "mention"), text("amount"))
+    call = Scripted(design, "482157", "the last digit is nine")
+    assert call.reply == "Did you say 482159?"
+    call.then(words)
+    assert call.slots["order_number"] == "482157"
+    assert call.move.offer is None or call.move.offer.words == "482159"
 
 
 def test_the_bots_own_nlu_can_veto_a_yes():
@@ -72,7 +97,7 @@ def test_the_offer_can_itself_be_corrected(words):
     assert asked_about_smith().then(words).reply == "Smyth, is that right?"
 
 
-@pytest.mark.parametrize("words", ["Swift", "no, Swift"])
+@pytest.mark.parametrize("words", ["Swift", "no, Swift", "no, Swift was right"])
 def test_a_caller_who_insists_on_the_refused_value_is_asked_about_it(words):
     call = asked_about_smith().then(words)
     assert call.reply == "Did you say Swift?"

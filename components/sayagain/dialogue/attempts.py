@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from sayagain.dialogue.fit import edits, fit, is_of_the_kind, sounds_listed
 from sayagain.dialogue.hearing import attempt_at, is_an_echo, named_for
+from sayagain.dialogue.objection import answers_the_bot
 from sayagain.dialogue.refusals import refusing_held
 from sayagain.dialogue.state import CallState, Exchange
 from sayagain.dialogue.subject import possible_subjects
@@ -72,6 +73,8 @@ def _gives_a_value(state: CallState, belief: Belief, now: Exchange, corrects: st
     edit = now.reply.edit
     if now.occasion == "answer" or (now.occasion == "return" and (edit.new or not edit.old)):
         return True
+    if now.occasion == "offer" and answers_the_bot(state, now):
+        return False
     if is_an_echo(now) or (now.intent == "request" and not now.reply.refuses):
         return False
     if now.reply.is_small_words and belief.field.is_closed:

@@ -4,12 +4,20 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from sayagain.dialogue.aim import likeness_to
 from sayagain.dialogue.fit import is_alike
 from sayagain.dialogue.hearing import spelling_in
 from sayagain.dialogue.refusals import refusing_held
 from sayagain.dialogue.reply import reply_in
 from sayagain.dialogue.state import CallState, Exchange
-from sayagain.dialogue.thresholds import CLEAR_WORDS, LIKELY, MAX_WITHHELD, SURE, WORTH_ASKING
+from sayagain.dialogue.thresholds import (
+    ALIKE,
+    CLEAR_WORDS,
+    LIKELY,
+    MAX_WITHHELD,
+    SURE,
+    WORTH_ASKING,
+)
 from sayagain.move import Offer
 from sayagain.repair.belief import Attempt
 from sayagain.repair.symbols import letters_and_digits
@@ -71,6 +79,15 @@ class Decision:
         """Whether this is a further attempt that fills no slot, and no action saw the last."""
         is_noticed = self.now.fills or self.question.conduct.ran
         return len(self.belief.attempts) > 1 and not is_noticed
+
+    @property
+    def repeats_a_rejected_value(self) -> bool:
+        """From the caller's own mouth: the bot may have turned it down only as sayagain put it."""
+        if self.attempt is None:
+            return False
+        *earlier, words = (each.taken or each.heard or "" for each in self.belief.attempts)
+        was_given = any(self.belief.kind.same(each, words) for each in earlier)
+        return was_given and self.belief.was_rejected(words)
 
     @property
     def is_word_for_word(self) -> bool:
@@ -165,7 +182,8 @@ class Decision:
         attempt, found, best, kind = self.attempt, self.found, self.best, self.belief.kind
         if attempt is None:
             return None
-        if found and self.heard == found.words and not self._has_failed(found):
+        is_whole = found and self.heard == found.words and not self.found_a_part
+        if found and is_whole and not self._has_failed(found):
             return None if self._is_beaten(found) else found
         if best is None:
             return None
@@ -182,6 +200,14 @@ class Decision:
         mends = is_edit(kind, evidence) or (attempt.direct and self.is_a_part(said))
         return best if mends and best.probability >= SURE else None
 
+    @property
+    def found_a_part(self) -> bool:
+        """Duckling makes a whole date of "no, the thirteenth", in the wrong month."""
+        kind, attempt, found = self.belief.kind, self.attempt, self.found
+        if not (found and attempt and attempt.direct and kind.read(attempt.base or "")):
+            return False
+        return kind.read(found.words) is None and kind.is_part(found.words)
+
     def is_a_part(self, words: str) -> bool:
         """Whether the words are only a piece of the likeliest value: "1989", or "Hill Street"."""
         kind, best = self.belief.kind, self.best
@@ -189,7 +215,9 @@ class Decision:
             return False
         if kind.takes_any_words:
             is_shorter = len(words.split()) < len(best.words.split())
-            return is_shorter and kind.is_mentioned(words, best.words)
+            base = self.attempt.base if self.attempt else None
+            is_a_try = base is None or likeness_to(base, words, kind.language) > ALIKE
+            return is_shorter and is_a_try and kind.is_mentioned(words, best.words)
         is_less = kind.read(words) is None and kind.is_part(words)
         return self.joined is not None or (is_less and self._kind_is_certain)
 

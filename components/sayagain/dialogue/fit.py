@@ -40,6 +40,8 @@ def fit(state: CallState, belief: Belief, now: Exchange) -> float:
         # Anything at all can be spelled, so the letters have to be like the value.
         alike = max(alike, likeness_to(held, spelling_in(belief, said) or said, belief.language))
         return FIT_KIND + alike if alike >= LEAST_LIKENESS else 0.0
+    if edit.is_placed:
+        return 0.0  # It points at no place in this value: "the first one was better".
     if not edit.new:
         return alike if mentions(edit.old, held, belief.language) else 0.0
     if kind.takes_any_words and is_too_long_for(belief.held or "", said):
@@ -61,7 +63,8 @@ def edits(belief: Belief, now: Exchange, value: str | None) -> bool:
 def _is_aimed(belief: Belief, value: str, edit: Edit, says_no: bool) -> bool:
     kind, language = belief.kind, belief.language
     # An e-mail address is made of any words too.
-    is_unmarked = not (says_no or edit.part == "domain" or edit.after or edit.before)
+    is_marked = edit.part == "domain" or edit.after or edit.before
+    is_unmarked = not (is_marked or (says_no and (edit.old or kind.is_part(edit.new))))
     if kind.takes_any_words or (kind.name == "email" and is_unmarked):
         return is_aimed_at(value, edit, language)
     # "Stop, that's wrong" calls no symbol wrong.

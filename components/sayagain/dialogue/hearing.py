@@ -7,6 +7,8 @@ from sayagain.dialogue.state import CallState, Exchange
 from sayagain.repair.belief import Attempt, Belief
 from sayagain.repair.kinds import kind_of
 from sayagain.repair.symbols import is_spelled
+from sayagain.text.language import cues
+from sayagain.text.tokens import tokens
 from sayagain.text.words import mentions
 
 
@@ -32,11 +34,20 @@ def named_for(belief: Belief, now: Exchange) -> str | None:
         named += spotted.known.values_in(now.observed.reading.best, name)
     edit, language = now.reply.edit, belief.language
     # "Not Karen" does not ask for Karen, but "not Karen, Carol" asks for Carol.
-    parts = edit.old.split(",")
+    parts = (edit.new if edit.operation == "lacking" else edit.old).split(",")
     denied = [each for each in named if any(mentions(part, each, language) for part in parts)]
     if not edit.new and len(set(denied)) > 1:
         denied = [each for each in denied if belief.holds(each)] or denied
-    return next((each for each in named if each not in denied), None)
+    return next((each for each in named if each not in denied), _vouched_for(belief, now))
+
+
+def _vouched_for(belief: Belief, now: Exchange) -> str | None:
+    """The value that the caller takes a no back for: "no, 4521 was right"."""
+    edit, language = now.reply.edit, belief.language
+    if edit.new or edit.old or "fine" not in cues(language, "edits").within(tokens(edit.said)):
+        return None
+    refused = (each.value for each in belief.refusals if each.by == "caller")
+    return next((each for each in refused if belief.kind.is_mentioned(each, edit.said)), None)
 
 
 def slots_named(now: Exchange) -> set[str]:
@@ -66,7 +77,7 @@ def heard_for(belief: Belief, now: Exchange) -> str | None:
     if belief.held or belief.last_refused:
         # Only once there is a value to mend can words be about it.
         mends = not edit.is_plain or (kind.takes_any_words and kind.has_the_form(words))
-        return None if mends else words
+        return _vouched_for(belief, now) if mends else words
     return words
 
 

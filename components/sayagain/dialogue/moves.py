@@ -60,6 +60,16 @@ def ask_as_heard(decision: Decision, heard: str) -> Move | None:
     return if_available(decision, Move("confirm", decision.slot, offer))
 
 
+def ask_about_going_back(decision: Decision) -> Move | None:
+    """Rule 5: the caller refuses a new value for one that they had refused before it."""
+    belief, attempt, heard = decision.belief, decision.attempt, decision.heard
+    refusal = belief.refusal_of(heard) if heard else None
+    if not (attempt and heard and refusal and refusal.index < attempt.index):
+        return None
+    is_at_issue = belief.kind.same(heard, attempt.base or "") or belief.was_offered(heard)
+    return None if is_at_issue else ask(decision, SURE) or ask_as_heard(decision, heard)
+
+
 def change_tack(decision: Decision) -> Move | None:
     """Another way of asking, in the place of a failure that is certain."""
     slot = decision.slot
@@ -67,11 +77,20 @@ def change_tack(decision: Decision) -> Move | None:
         return if_available(decision, Move("escalate", slot))
     if decision.belief.escalations:
         return None
-    tack = decision.belief.kind.other_tack if slot else None
-    if tack == "spell" and (decision.belief.last_refused or "").replace(" ", "").isdecimal():
+    return other_tack(decision) or if_available(decision, Move("reask", slot))
+
+
+def other_tack(decision: Decision) -> Move | None:
+    """A request to spell the value, or to give it a few digits at a time."""
+    belief = decision.belief
+    tack = belief.kind.other_tack if decision.slot and not belief.escalations else None
+    if (
+        tack == "spell"
+        and belief.refusals
+        and belief.refusals[-1].value.replace(" ", "").isdecimal()
+    ):
         tack = "digits"
-    other_way = if_available(decision, Move("reask", slot, tack=tack))
-    return other_way or if_available(decision, Move("reask", slot))
+    return if_available(decision, Move("reask", decision.slot, tack=tack)) if tack else None
 
 
 def give_up(decision: Decision) -> Move:
@@ -104,6 +123,8 @@ def let_through(decision: Decision) -> Move:
         )
     if is_repeated and _is_spent(decision):
         return Move(then=if_available(decision, Move("escalate", decision.slot, follows=True)))
+    if is_repeated and decision.repeats_a_rejected_value and (tack := other_tack(decision)):
+        return Move(then=replace(tack, follows=True))
     return NO_MOVE
 
 

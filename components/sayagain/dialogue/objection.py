@@ -10,6 +10,7 @@ from sayagain.dialogue.fit import (
     objects_in_other_words,
 )
 from sayagain.dialogue.hearing import named_for, needs_a_known_value, slots_named
+from sayagain.dialogue.pieces import is_a_piece
 from sayagain.dialogue.state import CallState, Exchange, Occasion
 from sayagain.dialogue.subject import possible_subjects
 from sayagain.dialogue.thresholds import (
@@ -27,7 +28,9 @@ from sayagain.text.words import mentions
 def objection_in(state: CallState, now: Exchange, refuses: bool) -> tuple[str, Occasion] | None:
     """The slot whose value the turn objects to, and how."""
     recent, reply = _lately_read_back(state, now), now.reply
-    if not recent or (not refuses and (now.intent == "request" or reply.declines or reply.assents)):
+    # "Yes, but it has an E on the end" is no yes.
+    agrees = reply.assents and not (reply.leads and reply.edit.is_placed)
+    if not recent or (not refuses and (now.intent == "request" or reply.declines or agrees)):
         return None
     if not refuses and (cut_short := _continued(state, recent, now)):
         return cut_short, "return"
@@ -55,6 +58,19 @@ def objection_in(state: CallState, now: Exchange, refuses: bool) -> tuple[str, O
         _was_a_rival(belief, now) if answers else _is_out_of_place(state, belief, now, how_well)
     )
     return (slot, "return") if goes_back else None
+
+
+def answers_the_bot(state: CallState, now: Exchange) -> bool:
+    """Whether a reply to sayagain's question gives the other slot that the bot had asked for."""
+    asks, own, words = state.question.prompt.asks, state.own_question, now.reply.words
+    if own is None or asks in (None, own.slot) or asks not in now.fills or not words:
+        return False
+    belief, asked = (state.belief(each, now.turn.language) for each in (own.slot, asks))
+    if state.question.awaits_yes or named_for(belief, now) or not now.reply.edit.is_plain:
+        return False
+    if asks in now.found or (asked.kind.is_exactly(words) and not _is_wholly(belief, words)):
+        return True
+    return asked.kind.takes_any_words and is_a_piece(belief, words)
 
 
 def _lately_read_back(state: CallState, now: Exchange) -> list[Belief]:
@@ -142,8 +158,9 @@ def _is_fresh(state: CallState, belief: Belief, now: Exchange) -> bool:
 def _is_a_scrap(belief: Belief, now: Exchange) -> bool:
     """Whether the turn could give only a part of the value, as "two" could of a date."""
     kind, edit = belief.kind, now.reply.edit
-    is_a_part = edit.is_plain and not kind.takes_any_words and kind.read(edit.new) is None
-    return is_a_part and named_for(belief, now) is None
+    if kind.takes_any_words or not edit.is_plain or named_for(belief, now):
+        return False
+    return kind.read(edit.new) is None or is_a_piece(belief, edit.new)
 
 
 def _mends_what_is_checked(state: CallState, belief: Belief, now: Exchange) -> bool:

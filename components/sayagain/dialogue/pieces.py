@@ -20,11 +20,15 @@ def pieces_after(state: CallState, reply: Reply, language: str) -> tuple[str, ..
     if not words:
         is_under_way = bool(earlier) or made.tack == "digits"
         return (() if reply.refuses else earlier) if is_under_way and reply.is_only_cues else None
-    # A try at the whole value may well have lost one symbol.
-    is_short = _length(kind, words) < _expected_length(belief, kind) - 1
-    if not (kind.is_part(words) and is_short) or (belief.field.pattern and kind.read(words)):
-        return None
-    return (*earlier[: -1 if reply.refuses else None], words)
+    return (*earlier[: -1 if reply.refuses else None], words) if is_a_piece(belief, words) else None
+
+
+def is_a_piece(belief: Belief, words: str) -> bool:
+    """Whether the words are too little of a code. A try at all of it may have lost one symbol."""
+    kind = belief.kind
+    if not isinstance(kind, Code) or (belief.field.pattern and kind.read(words)):
+        return False
+    return kind.is_part(words) and _length(kind, words) < _expected_length(belief, kind) - 1
 
 
 def whole_of(belief: Belief, pieces: tuple[str, ...], is_finished: bool) -> str | None:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from sayagain.dialogue.decision import Decision
 from sayagain.dialogue.fit import is_alike
+from sayagain.dialogue.subject import is_amid_talk
 from sayagain.move import Offer
 
 
@@ -67,6 +68,8 @@ def may_replace(decision: Decision, own: Offer) -> bool:
     if belief.is_confirmed or belief.is_used or belief.given_at is None:
         return False
     if reach(decision) != "replace" or needs_extractor(decision, own):
+        return False
+    if is_amid_talk(decision.state, belief, decision.now):
         return False
     if not (decision.cause.says_no or _keeps_most_of_it(decision, own)):
         return False

@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayagain.repair.edit import Edit, read_edit, stands_alone
+from sayagain.repair.symbols import counted_symbols, has_code_words, is_sentence
 from sayagain.text.caches import word_cache
 from sayagain.text.language import cues
 from sayagain.text.lexicon import Role, lexicon
@@ -37,6 +38,8 @@ class Reply(Struct, frozen=True, kw_only=True):
     edit: Edit = Edit()
     # It holds only words of grammar, which is how a rare word may be heard: "or can".
     is_small_words: bool = False
+    # Its words are a sentence, and so at most have a value in them: "I only have twenty".
+    is_talk: bool = False
     # It is made of a yes, a no, fillers and the like, with no word left over.
     is_only_cues: bool = False
 
@@ -100,6 +103,8 @@ def reply_in(text: str, language: str) -> Reply:
     edit = read_edit(words, language) if words else Edit()
     if denied := _called_wrong(text, rest, edit, language):
         opening, edit = {*opening, "refuse"}, Edit(old=denied, said=words)
+    is_talk = _is_talk(words, edit, language)
+    edit = Edit(new=words) if is_talk else edit
     roles = {lexicon(language).role(token.text) for token in rest}
     says_something = Role.CONTENT in roles or Role.INDIFFERENT in roles or _is_letter(edit.new)
     negates = Role.NO in roles or "negate" in cues(language, "edits").within(_texts(rest))
@@ -120,8 +125,18 @@ def reply_in(text: str, language: str) -> Reply:
         words=words if says_something else "",
         edit=edit if says_something else Edit(),
         is_small_words=roles == {Role.FUNCTION} and opening <= {"refuse"} and not negates,
+        is_talk=is_talk and says_something,
         is_only_cues=bool(found) and not rest,
     )
+
+
+def _is_talk(words: str, edit: Edit, language: str) -> bool:
+    """Cues are grammar too, so an edit is talk only if it would put in a phrase, and nowhere."""
+    if not is_sentence(words, language) or has_code_words(words, language):
+        return False
+    is_a_phrase = " " in edit.new and not counted_symbols(edit.new, language, plural=True)
+    is_aimed = edit.old or edit.is_placed or edit.part or edit.operation == "swap"
+    return edit.is_plain or (is_a_phrase and not is_aimed)
 
 
 def _opening(text: str, found: list[Token], language: str) -> tuple[set[str], int]:

@@ -6,12 +6,14 @@
 from itertools import pairwise
 
 from sayagain.dialogue.fit import edits, is_alike
-from sayagain.dialogue.hearing import named_for
+from sayagain.dialogue.hearing import named_for, needs_a_known_value
 from sayagain.dialogue.reply import edit_in
 from sayagain.dialogue.state import CallState, Exchange
-from sayagain.dialogue.thresholds import SYMBOLS_PER_STRAY_WORD
+from sayagain.dialogue.thresholds import ALIKE, SYMBOLS_PER_STRAY_WORD
 from sayagain.repair.belief import Belief
 from sayagain.repair.field import name_words
+from sayagain.repair.kinds.code import Code
+from sayagain.repair.splices import likeness
 from sayagain.repair.symbols import counted_symbols, has_code_words, is_spelled
 from sayagain.text.language import cues
 from sayagain.text.lexicon import Role, lexicon
@@ -19,7 +21,8 @@ from sayagain.text.locales import month_of
 from sayagain.text.terms import Term, terms
 from sayagain.text.tokens import tokens
 
-_VALUE_TABLES = ("edits", "symbols", "spelling", "clock", "money")
+_CUE_TABLES = ("edits", "symbols", "spelling")
+_UNIT_TABLES = {"time": "clock", "date": "clock", "amount": "money", "number": "money"}
 
 
 def possible_subjects(state: CallState, beliefs: list[Belief], now: Exchange) -> list[Belief]:
@@ -31,6 +34,19 @@ def possible_subjects(state: CallState, beliefs: list[Belief], now: Exchange) ->
     strays = _stray_words(now.reply.words, now.turn.language)
     called = [each for each in beliefs if _is_called_by_name(state, each, now, strays)]
     return [each for each in called or beliefs if _may_be_meant(state, each, now, strays)]
+
+
+def is_amid_talk(state: CallState, belief: Belief, now: Exchange) -> bool:
+    """Whether the turn may only mention its value: "no, I am allergic to diazepam"."""
+    if not (belief.kind.takes_any_words and named_for(belief, now)):
+        return now.reply.is_talk
+    given = [
+        belief.held or "",
+        named_for(belief, now) or "",
+        *(o.words for o in now.found.values()),
+    ]
+    strays = _stray_words(now.reply.words, belief.language) - set(tokens(" ".join(given)))
+    return now.reply.edit.is_plain and bool(strays - _labels(state, belief))
 
 
 def twins_read_back(state: CallState, belief: Belief) -> bool:
@@ -58,6 +74,8 @@ def _is_plainly_a_value(belief: Belief, now: Exchange) -> bool:
 
 def _may_be_meant(state: CallState, belief: Belief, now: Exchange, strays: set[str]) -> bool:
     kind, language, words = belief.kind, belief.language, now.reply.words
+    if is_only_talk(state, belief, now):
+        return False
     if kind.takes_any_words:
         return True
     if kind.name == "email":
@@ -69,37 +87,55 @@ def _may_be_meant(state: CallState, belief: Belief, now: Exchange, strays: set[s
     if _follows_a_secret(state) and not strays & labels:
         # Digits may correct the secret, which must not be said back. "Fifteen pounds" does not.
         return kind.is_exactly(words) and not all(each.is_number for each in terms(words, language))
+    if any((strays - labels) & set(name_words(slot)) for slot in state.beliefs):
+        return False
     return any(_is_all_value(belief, text, labels) for text in _texts(now))
+
+
+def is_only_talk(state: CallState, belief: Belief, now: Exchange) -> bool:
+    """Only a list or an extractor can find a value in a sentence."""
+    kind, words = belief.kind, now.reply.words
+    if not now.reply.is_talk or needs_a_known_value(state, belief.field.name):
+        return False
+    if kind.takes_any_words:
+        return likeness(words, belief.held or "", belief.language) < ALIKE
+    if kind.name == "email":
+        return kind.is_talk(words)
+    # "The first of May" and "there are three of us" are mostly grammar too.
+    return not (kind.name in ("date", "time", "number") and kind.is_exactly(words))
 
 
 def _is_all_value(belief: Belief, text: str, labels: set[str]) -> bool:
     """A long code may have a misheard word in it, but a number in a sentence is talk."""
     if belief.kind.is_exactly(text) or has_code_words(text, belief.language):
         return True
-    strays = _stray_words(text, belief.language) - labels
+    strays = _stray_words(text, belief.language, belief.kind.name) - labels
     strays = {word for word in strays if not _names_the_kind(belief, word)}
     if belief.kind.name == "date" and (value := belief.kind.read(text)):
         # Only the kind knows the inflected numbers of a date.
         strays = {w for w in strays if belief.kind.read(text.casefold().replace(w, "")) == value}
     is_a_duration = belief.kind.name != "time" and _names_a_duration(text, belief.language)
     symbols = sum(each.is_number or len(each.text) == 1 for each in terms(text, belief.language))
-    return not is_a_duration and len(strays) * SYMBOLS_PER_STRAY_WORD <= symbols
+    allowed = symbols // SYMBOLS_PER_STRAY_WORD if isinstance(belief.kind, Code) else 0
+    return not is_a_duration and len(strays) <= allowed
 
 
-def _stray_words(text: str, language: str) -> set[str]:
-    """The words of content that are no number, letter, month, unit or cue of a correction."""
-    found = terms(text, language)
+def _stray_words(text: str, language: str, kind: str = "") -> set[str]:
+    """Content and commands that are no number, letter, month, cue or unit of the kind."""
+    found, units = terms(text, language), [_UNIT_TABLES[kind]] if kind in _UNIT_TABLES else []
+    tables = [cues(language, name) for name in (*_CUE_TABLES, *units)]
     words, strays, position = [each.text for each in found], set(), 0
     while position < len(found):
-        word, tables = words[position], (cues(language, name) for name in _VALUE_TABLES)
+        word = words[position]
         ends = [end for names, end in (table.at(words, position) for table in tables) if names]
         is_a_symbol = (
             found[position].is_number or len(word) < 3 or found[position].written.isupper()
         )
         is_counted = counted_symbols(_pair(found, position), language, plural=True)
         ends += [position + 2] if is_counted else []
-        is_content = lexicon(language).role(word) is Role.CONTENT
-        if is_content and not (ends or is_a_symbol or month_of(word, language)):
+        role, is_courtesy = lexicon(language).role(word), cues(language, "replies").at([word], 0)[0]
+        says_something = role is Role.CONTENT or (role is Role.STEERING and not is_courtesy)
+        if says_something and not (ends or is_a_symbol or month_of(word, language)):
             strays.add(word)
         position = max(ends, default=position + 1)
     return strays

@@ -25,7 +25,11 @@ def verdict_of(decision: Decision, move: Move) -> Verdict:
         kind = explain.kind(link, earlier, observed)
         match = explain.match(link, earlier, observed, state.setup.repeats.scores)
     values = _known_values(decision)
-    if now.slot and (in_trouble or (belief.field.is_stated and decision.attempt)):
+    # With nothing offered or refused, the turn may just say again the listed value that is held.
+    is_only_ranked = belief.field.is_closed and not (move.offer or belief.refusals)
+    if now.slot and (
+        (in_trouble and not is_only_ranked) or (belief.field.is_stated and decision.attempt)
+    ):
         values[now.slot] = _believed_values(decision, move)
     return Verdict(
         turn=now.index,
@@ -74,13 +78,15 @@ def _known_values(decision: Decision) -> dict[str, list[Candidate]]:
     values = {}
     for slot, chances in state.setup.repeats.known_values(state.turns).items():
         belief, spotted = state.belief(slot, now.turn.language), now.observed.spotted
-        said = set(chances)
+        kind, said = belief.kind, set(chances)
         if spotted and not belief.field.is_closed:
             # Rule 6: a training example is no candidate unless the caller was heard to say it.
             said &= {words for words, _ in spotted.heard_values(slot)}
         best = sorted(said, key=lambda words: (-chances[words], words))[:MOST_OFFERS]
         values[slot] = [
-            Candidate(belief.field.values[w], round(chances[w], 4), belief.kind.read(w) or w)
+            Candidate(
+                belief.field.values[w], round(chances[w], 4), kind.shown(kind.read(w) or w, w)
+            )
             for w in best
         ]
     return values

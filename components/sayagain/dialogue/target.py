@@ -41,7 +41,8 @@ def _answer(state: CallState, now: Exchange) -> Target:
     asks = state.question.prompt.asks
     if not _may_hold_a_value(state, now):
         return _NOTHING
-    if state.question.awaits_yes or (now.intent == "request" and asks not in now.fills):
+    is_a_request = now.intent == "request" and (asks not in now.fills or now.reply.is_talk)
+    if state.question.awaits_yes or is_a_request:
         return _REQUEST
     asked = state.belief(asks, now.turn.language)
     if now.reply.refuses and twins_read_back(state, asked):
@@ -98,5 +99,17 @@ def _names_another_slot(state: CallState, now: Exchange) -> bool:
     if asks in named or not needs_a_known_value(state, asks):
         return False
     # A value that the bot has no use for is just talk around an answer that was misheard.
-    has_a_use = now.turn.parse is None or now.fills or not named.isdisjoint(state.read_back)
-    return bool(named and has_a_use)
+    has_a_use = _may_use_its_fills(state, now, asks) or not named.isdisjoint(state.read_back)
+    return bool(named) and has_a_use
+
+
+def _may_use_its_fills(state: CallState, now: Exchange, asks: str) -> bool:
+    """A form goes on only if the turn fills a slot of its own. Else a story may, or a fallback."""
+    conduct, fields = state.question.conduct, state.setup.fields
+    if now.turn.parse is None or (now.fills and conduct.form is None):
+        return True
+    wirings = (fields[slot].wiring for slot in now.fills)
+    if any(wiring is None or conduct.form in wiring.asked_in for wiring in wirings):
+        return True
+    is_first_try = not state.belief(asks, now.turn.language).attempts
+    return bool(now.fills) and not (is_first_try or conduct.fell_back)

@@ -2,7 +2,8 @@
 
 from sayagain.dialogue import reach
 from sayagain.dialogue.decision import Decision
-from sayagain.dialogue.hearing import spelling_in
+from sayagain.dialogue.fit import edits
+from sayagain.dialogue.hearing import named_for, needs_a_known_value, spelling_in
 from sayagain.dialogue.moves import (
     ask,
     ask_as_heard,
@@ -10,9 +11,11 @@ from sayagain.dialogue.moves import (
     give_up,
     let_through,
     offer_own,
+    other_tack,
     put_in,
     worth_a_turn,
 )
+from sayagain.dialogue.subject import is_only_talk, possible_subjects
 from sayagain.dialogue.thresholds import LIKELY, WORTH_ASKING
 from sayagain.move import NO_MOVE, Move
 from sayagain.repair.belief import Belief, Refusal
@@ -24,6 +27,8 @@ def about_answer(decision: Decision) -> Move:
     is_first_try = len(belief.attempts) < 2 and not belief.refusals
     if attempt is None:
         return NO_MOVE
+    if _is_talk(decision):
+        return NO_MOVE
     if is_first_try and not decision.now.spells_on_request:
         return let_through(decision)
     if attempt.heard is None:
@@ -31,7 +36,7 @@ def about_answer(decision: Decision) -> Move:
     refusal = belief.refusal_of(attempt.heard)
     if refusal and not _had_stray_words(decision, attempt.heard):
         return _about_refused_value(decision, attempt.heard, refusal)
-    if _was_rejected(decision):
+    if decision.repeats_a_rejected_value:
         return _about_rejected_value(decision)
     if decision.joined and decision.is_validated:
         return let_through(decision)  # Rule 9: the validator may be gathering the pieces itself.
@@ -42,6 +47,21 @@ def about_answer(decision: Decision) -> Move:
     if decision.own_value and _bot_would_keep_the_no(decision):
         return put_in(decision, decision.own_value)
     return let_through(decision)
+
+
+def _is_talk(decision: Decision) -> bool:
+    """Rule 6: whether a value could only be made of words that are about something else."""
+    state, belief, now = decision.state, decision.belief, decision.now
+    if (
+        belief.field.is_closed
+        or needs_a_known_value(state, belief.field.name)
+        or named_for(belief, now)
+    ):
+        return False
+    if now.reply.edit.is_plain or not belief.last_refused:
+        return is_only_talk(state, belief, now)
+    is_an_edit = edits(belief, now, belief.last_refused)
+    return not (is_an_edit and possible_subjects(state, [belief], now))
 
 
 def _had_stray_words(decision: Decision, heard: str) -> bool:
@@ -60,7 +80,11 @@ def _about_no_value(decision: Decision) -> Move:
     if decision.now.spells_on_request:
         return _about_unclear_spelling(decision)
     if decision.to_validate and decision.now.reply.edit.is_plain:
-        return _about_rejected_value(decision) if _was_rejected(decision) else let_through(decision)
+        return (
+            _about_rejected_value(decision)
+            if decision.repeats_a_rejected_value
+            else let_through(decision)
+        )
     if question := ask(decision, worth_a_turn(decision)):
         return question
     return give_up(decision) if _fails_again(decision) else let_through(decision)
@@ -100,7 +124,9 @@ def _about_refused_value(decision: Decision, heard: str, refusal: Refusal) -> Mo
         # a value that nobody was heard to say has to be likely.
         least = WORTH_ASKING if belief.field.is_closed else LIKELY
         question = ask(decision, WORTH_ASKING, times_heard=1) or ask(decision, least)
-        return question or change_tack(decision) or NO_MOVE
+        # To ask a live caller the same thing again is a turn lost if they do mean the value.
+        may_ask_again = belief.field.is_closed or decision.wiring is None
+        return question or (change_tack if may_ask_again else other_tack)(decision) or NO_MOVE
     return let_through(decision) if may_pass else ask_as_heard(decision, heard) or NO_MOVE
 
 
@@ -111,13 +137,6 @@ def _about_rejected_value(decision: Decision) -> Move:
         # A mere guess may only follow the validator's own reply, which says what is wrong.
         return question or let_through(decision)
     return question or ask(decision, LIKELY) or give_up(decision)
-
-
-def _was_rejected(decision: Decision) -> bool:
-    """From the caller's own mouth: the bot may have turned it down only as sayagain put it."""
-    *earlier, words = (each.taken or each.heard or "" for each in decision.belief.attempts)
-    was_given = any(decision.belief.kind.same(each, words) for each in earlier)
-    return was_given and decision.belief.was_rejected(words)
 
 
 def _was_only_a_guess(belief: Belief, value: str) -> bool:

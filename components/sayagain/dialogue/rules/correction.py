@@ -3,7 +3,7 @@
 from sayagain.dialogue import reach
 from sayagain.dialogue.decision import Decision
 from sayagain.dialogue.fit import is_under_check
-from sayagain.dialogue.moves import ask, change_tack, let_through, put_in
+from sayagain.dialogue.moves import ask, ask_about_going_back, change_tack, let_through, put_in
 from sayagain.dialogue.thresholds import LIKELY, SURE, WORTH_ASKING
 from sayagain.move import NO_MOVE, Move
 
@@ -22,6 +22,8 @@ def about_correction(decision: Decision) -> Move:
         return put_in(decision, own)
     if _restates_the_value(decision):
         return _about_restatement(decision)
+    if question := ask_about_going_back(decision):
+        return question
     # Told no to its check of one value, a form asks again at once, so a wrong guess loses a turn.
     asks_again = decision.form and is_under_check(decision.state, decision.belief)
     return ask(decision, SURE if asks_again else WORTH_ASKING) or _without_a_value(decision)
@@ -59,7 +61,8 @@ def _bot_corrects_itself(decision: Decision) -> bool:
     fills = decision.now.fills
     misfiles = decision.question.prompt.asks in fills
     # Of "not fifty, fifteen", an extractor may take the fifty.
-    takes_another = decision.found is not None and decision.found.words != decision.heard
+    found = decision.found
+    takes_another = found is not None and (found.words != decision.heard or decision.found_a_part)
     return bool(decision.heard) and decision.slot in fills and not (misfiles or takes_another)
 
 
@@ -67,4 +70,5 @@ def _restates_the_value(decision: Decision) -> bool:
     belief, heard = decision.belief, decision.heard
     if decision.cause.occasion != "return" or not heard:
         return False
-    return belief.holds(heard) and not belief.refusal_of(heard)
+    refusal = belief.refusal_of(heard)
+    return belief.holds(heard) and (refusal is None or refusal.index < (belief.given_at or 0))

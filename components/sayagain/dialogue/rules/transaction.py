@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from sayagain.dialogue import reach
 from sayagain.dialogue.decision import Decision
 from sayagain.dialogue.hearing import is_an_echo
-from sayagain.dialogue.moves import ask, change_tack, let_through, put_in
+from sayagain.dialogue.moves import ask, ask_about_going_back, change_tack, let_through, put_in
+from sayagain.dialogue.objection import answers_the_bot
 from sayagain.dialogue.rules.answer import about_answer
 from sayagain.dialogue.rules.choice import picked
 from sayagain.dialogue.thresholds import MAX_ASKED, MAX_ASKED_ON_REQUEST, SURE
@@ -25,6 +26,8 @@ def conclude(decision: Decision, asked: Move) -> Move:
         return put_in(decision, choice)
     if now.reply.agrees and not asked.rival:
         return _commit(decision, asked.offer)
+    if answers_the_bot(decision.state, now):
+        return _about_answer_to_the_bot(decision, asked)
     if decision.attempt and not _denies_a_change(decision, asked):
         return _about_new_attempt(decision, decision.attempt, asked)
     if _wants_something_else(decision):
@@ -63,7 +66,17 @@ def _about_new_attempt(decision: Decision, attempt: Attempt, asked: Move) -> Mov
             return move if is_bare or move.name != "none" else _close(decision)
         if is_bare:
             return let_through(decision)
-    return _guess(decision, SURE) or _close(decision)
+    going_back = ask_about_going_back(decision) if decision.may_withhold else None
+    return going_back or _guess(decision, SURE) or _close(decision)
+
+
+def _about_answer_to_the_bot(decision: Decision, asked: Move) -> Move:
+    """The caller passes over the question, and gives the slot that the bot had asked for."""
+    held, asks = decision.state.held, decision.question.prompt.asks
+    is_owed = held is not None and (held.says_no or asks in held.found)
+    if is_owed or decision.now.reply.assents or decision.now.says_no:
+        return _again(decision, asked, MAX_ASKED) or _close(decision)
+    return NO_MOVE
 
 
 def _in_the_bots_own_words(decision: Decision, asked: Move) -> Offer | None:
@@ -109,9 +122,10 @@ def _give_way(decision: Decision) -> Move:
     """The caller wants something else, such as an agent."""
     if _holds_a_no(decision):
         return replace(_release(decision), then=Move("resume", follows=True))
-    # A slot that takes any text would take the request for its value.
-    takes_talk = decision.now.turn.spoken and decision.slot in decision.now.fills
-    return _close(decision) if takes_talk else NO_MOVE
+    # The NLU may take "yes, hang on" or an echo for a request, and a text slot would keep it.
+    now = decision.now
+    is_no_wish = now.reply.is_only_cues or is_an_echo(now)
+    return _close(decision) if is_no_wish and decision.slot in now.fills else NO_MOVE
 
 
 def _close(decision: Decision) -> Move:
