@@ -1,6 +1,7 @@
 import pytest
 
-from sayagain.dialogue.thresholds import LIKELY, WORTH_ASKING
+from sayagain import Detector, Prompt, Turn
+from sayagain.dialogue.thresholds import LIKELY, SURE, WORTH_ASKING
 from sayagain.repair.edit import Edit
 from sayagain.repair.kinds import kind_of
 from sayagain.repair.weighing import Directory, Evidence, weigh
@@ -57,3 +58,30 @@ def test_free_text_can_be_weighed_against_a_list():
     heard = Evidence(((Edit(new="12 Hill Street"), 1.0),))
     chances = weigh(kind, [heard], lambda _: False, streets)
     assert max(chances, key=chances.__getitem__) == "12 Hill Street"
+
+
+def test_the_front_of_one_attempt_is_joined_to_the_end_of_another():
+    script = "B D 4 8 1 9", "BD4819?", "no", "B T 4 8 1 5", "BT4815?", "no", "B D 4 8"
+    assert believed({"pattern": r"[A-Z]{2}\d{4}"}, *script)[0].value == "BD4815"
+
+
+def test_a_code_that_was_only_ever_digits_gets_no_letters():
+    offers = believed({"kind": "code"}, "482150", "482150?", "no", "482150")
+    assert offers and all(offer.value.isdecimal() for offer in offers)
+
+
+@pytest.mark.parametrize("about", [list, lambda values: {"kind": "name", "values": values}])
+@pytest.mark.parametrize(("heard", "meant"), [("oh brian", "O'Brien"), ("in a key", "Inaki")])
+def test_a_known_value_is_found_when_it_is_heard_as_small_words(about, heard, meant):
+    best = believed(
+        about(["O'Brien", "Inaki", "Marsh", "Okafor", "Bryant", "Ryan", "Keane"]), heard
+    )[0]
+    assert (best.value, best.probability >= WORTH_ASKING) == (meant, True)
+
+
+def test_a_known_value_is_found_though_the_log_names_no_slot():
+    detector = Detector(values={"city": ["Austin", "Boston", "Denver"]})
+    earlier = [Turn.heard("to Boston", "to Austin", bot=Prompt("Where to?"))]
+    again = Turn.heard("no, Austin", bot=Prompt("To Boston, is that right?"))
+    best = detector.detect(again, earlier).values["city"][0]
+    assert (best.value, best.probability >= SURE) == ("Austin", True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
 
 from sayagain.detect.linking import log_odds, sigmoid
 from sayagain.detect.observation import Link, Observation
@@ -11,6 +12,7 @@ from sayagain.detect.trees import Forest, Predictor
 from sayagain.jit import kernel
 from sayagain.text.lexicon import Role
 from sayagain.text.phrase import phrase
+from sayagain.text.pronounce import families
 from sayagain.text.sound_index import MASS, MEAN_SOUND, RANK, SOUND, Fits, Numbers
 from sayagain.text.values import KnownValues
 
@@ -50,6 +52,8 @@ _READ_BACK, _ASKED, _ASKED_EARLIER = range(3)
 _CARRIED = 6
 # An earlier turn less likely than this to be repeated says nothing about this one.
 _LEAST_LINK = 0.005
+# Above this likeness a value sounds like a whole turn, which makes it so much likelier.
+_ALL_OF_IT, _ALL_OF_IT_ODDS = 0.8, 4.0
 # A long shot is worth listing only when the caller may be repeating.
 _LEAST_ODDS, _LEAST_ODDS_IF_REPEATED = log_odds(0.02), log_odds(0.0005)
 
@@ -174,7 +178,19 @@ class ValueRanker:
             if odds >= least:
                 slot = slots[column]
                 ranked.setdefault(slot, {})[known.spellings[value][slot]] = sigmoid(odds)
-        for slot, chances in ranked.items():
-            if (total := sum(chances.values())) > 1:
-                ranked[slot] = {value: chance / total for value, chance in chances.items()}
-        return ranked
+        return {slot: _shared_out(chances, turns[-1]) for slot, chances in ranked.items()}
+
+
+def _shared_out(chances: dict[str, float], this: Observation) -> dict[str, float]:
+    """The trees see how much of a value was heard, and not how much of the turn it leaves over.
+    So O'Brien, which sounds like all of "oh brian", takes weight from Bryant here."""
+    total, odds = sum(chances.values()), chances
+    if len(chances) > 1 and this.reading and len(this.reading.best.texts) > 1:
+        whole, language = families(this.reading.best.phones), this.turn.language
+        odds = dict(chances)
+        for value in chances:
+            sound = families(phrase(value, language).phones)
+            if Levenshtein.normalized_similarity(sound, whole) > _ALL_OF_IT:
+                odds[value] *= _ALL_OF_IT_ODDS
+    scale = min(total, 1) / sum(odds.values())
+    return {value: each * scale for value, each in odds.items()}

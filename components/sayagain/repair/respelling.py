@@ -15,6 +15,10 @@ from sayagain.repair.symbols import counted_symbols, read_symbols, spellings
 # What a place loses if the new symbols are more or fewer than those there; if it is counted among
 # all symbols and not those of the unit named; and if a missing symbol doubles none beside it.
 _OTHER_LENGTH, _OTHER_UNIT, _UNDOUBLED = 0.15, 0.3, 0.3
+# How alike any two groups of a code count as, if they are of one sort and length.
+_AS_A_GROUP = 0.6
+# What a place loses if it has the new symbols one step along: that takes two errors.
+_SHIFTED = 0.2
 _IS_UNIT = {"letter": str.isalpha, "digit": str.isdecimal}
 
 
@@ -155,11 +159,22 @@ class _Changes:
             # "With an E" adds a letter as readily as it changes one.
             fit = 1.0 if length == len(new) or edit.operation else _OTHER_LENGTH
             for start in range(len(base) - length + 1):
-                shared = Indel.normalized_similarity(base[start : start + length], new)
+                there = base[start : start + length]
+                shared = Indel.normalized_similarity(there, new)
+                if length == len(new) > 1 and self._is_a_group_like(start, new):
+                    shared = max(shared, _AS_A_GROUP)
                 if is_pointed or shared >= LEAST_LIKENESS:
                     # One symbol that is there already is not the one that was misheard.
                     likely = math.exp(4 * (shared - 1)) if len(new) > 2 or not is_pointed else 1
-                    yield Place(start, start + length, fit * likely)
+                    is_shifted = len(new) > 2 and there[1:] == new[:-1] != there[:-1]
+                    is_shifted |= len(new) > 2 and there[:-1] == new[1:] != there[1:]
+                    yield Place(start, start + length, fit * likely * _SHIFTED**is_shifted)
+
+    def _is_a_group_like(self, start: int, new: str) -> bool:
+        """Whether the letters or digits from `start` on are a whole group, as many as the new."""
+        group = r"(?<!\d)\d+" if new.isdecimal() else "(?<![a-z])[a-z]+" if new.isalpha() else ""
+        found = re.compile(group).match(self._base, start)
+        return bool(found and len(found[0]) == len(new) and re.search(r"\d", self._base))
 
     def _anchored(self, places: list[Place]) -> list[Place]:
         base, after, before = self._base, tuple(self._after), tuple(self._before)

@@ -15,6 +15,8 @@ WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 _OTHER_LENGTH = 0.3
 # The likeness that wrong words need to be found, and that of any number to any other.
 _LEAST_IF_NAMED, _TWO_NUMBERS = 0.75, 0.8
+# And that which new words need to take the place of more words, or fewer.
+_LEAST_IF_OTHER_LENGTH = 0.55
 # How fast a place loses weight as what stands there is less like the new words.
 _SHARPNESS = 8.0
 # Below this likeness, new words are no second try at the old ones.
@@ -29,7 +31,8 @@ def edit_words(base: str, edit: Edit, language: str) -> Weighted:
         start, end, length = words[first].start(), words[last].end(), last - first + 1
         alike = _likeness_to_edit(base[start:end], length == count, edit, language)
         least = _LEAST_IF_NAMED if edit.old else 0.0 if edit.part or edit.side else LEAST_LIKENESS
-        if alike >= least:
+        is_a_guess = length != count and not (edit.old or edit.part or edit.side)
+        if alike >= (_LEAST_IF_OTHER_LENGTH if is_a_guess else least):
             fit = 1.0 if length == count or edit.old else _OTHER_LENGTH
             result = base[:start] + edit.new + base[end:]
             weight = fit * math.exp(_SHARPNESS * (alike - 1)) * length

@@ -8,9 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from sayagain.text.caches import word_cache
 from sayagain.text.language import first_entry, language_of
-from sayagain.text.pronounce import FAMILY, pronounce
-
-_TO_FAMILY = bytes(FAMILY).ljust(256)
+from sayagain.text.pronounce import families, pronounce
 
 
 @lru_cache(maxsize=16)
@@ -27,8 +25,8 @@ def symbol_sounds(language: str) -> dict[str, bytes]:
 
 def sound_likeness(a: bytes, b: bytes) -> float:
     """Of two phone strings, from 0 to 1. Phones of one family count half."""
-    families = Levenshtein.normalized_similarity(a.translate(_TO_FAMILY), b.translate(_TO_FAMILY))
-    return (families + Levenshtein.normalized_similarity(a, b)) / 2 if a and b else 0.0
+    roughly = Levenshtein.normalized_similarity(families(a), families(b))
+    return (roughly + Levenshtein.normalized_similarity(a, b)) / 2 if a and b else 0.0
 
 
 @word_cache(4096)

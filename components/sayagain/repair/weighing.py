@@ -89,7 +89,7 @@ def weigh(
             for known in directory.near([value], 85)[:1]
         }
     direct = _choose_among(kind, stated, attempts[1:], is_ruled_out)
-    if direct and (whole or is_edit(kind, newest)):
+    if direct and (whole or is_edit(kind, newest) or _is_a_part(kind, newest)):
         return direct
     candidates = [
         each for each in shortlist(kind, attempts, directory, suggested) if not is_ruled_out(each)
@@ -113,6 +113,13 @@ def is_edit(kind: Kind, evidence: Evidence) -> bool:
         return False
     edits = (_as_meant(kind, edit) for edit, _ in evidence.edits[:TELLING])
     return any(_results(kind, base, edit) for edit in edits if not edit.is_plain)
+
+
+def _is_a_part(kind: Kind, evidence: Evidence) -> bool:
+    """Whether a read-back is answered with a piece of the value, as "1989" is of a date."""
+    best, words = _versions(kind, evidence)[0], evidence.edits[0][0].new
+    is_spliced = evidence.direct and best.exact and not kind.same(best.text, words)
+    return is_spliced and not kind.takes_any_words
 
 
 def has_the_form(kind: Kind, evidence: Evidence) -> bool:
@@ -237,9 +244,16 @@ def _choose_among(
     # A turn that is mostly the refused value again says little for its other readings.
     total = weights.sum() / (weights.sum() + _MISREAD + (sum(stated.values()) - weights.sum()) / 2)
     if earlier and len(values) > 1:
-        scores = (model_rows(kind, earlier, values) @ fitted().weights[kind.model])[:-1]
-        weights = weights * np.exp(_EARLIER_SAY * (scores - scores.max()))
+        weights = weights * np.exp(_EARLIER_SAY * _support(kind, earlier, values))
     return dict(zip(values, (total * weights / weights.sum()).tolist(), strict=True))
+
+
+def _support(kind: Kind, attempts: Sequence[Versions], values: Sequence[str]) -> Table:
+    """Each value's score beside the best. A code's model favours short codes, so only those of
+    one length are compared."""
+    scores = (model_rows(kind, attempts, values) @ fitted().weights[kind.model])[:-1]
+    lengths = np.array([len(value) * (kind.model == "code") for value in values])
+    return scores - np.array([scores[lengths == length].max() for length in lengths])
 
 
 @word_cache(256)

@@ -27,6 +27,7 @@ FAMILY = tuple(
     next(number for number, family in enumerate(_FAMILIES) if phone in family.split())
     for phone in PHONES
 )
+_TO_FAMILY = bytes(FAMILY).ljust(256)
 
 # Spelling as most languages read the Latin alphabet. It need only be consistent and roughly right.
 _SPELLING = dict(
@@ -52,6 +53,11 @@ def pronounce(word: str, language: str = "en") -> bytes:
         if plain.isalpha() and (len(plain) <= 3 or not set(plain) & set("aeiouy")):
             return _encode(" ".join("EY" if letter == "a" else entries[letter] for letter in plain))
     return by_spelling(plain)
+
+
+def families(phones: bytes) -> bytes:
+    """The family of each phone."""
+    return phones.translate(_TO_FAMILY)
 
 
 def by_spelling(plain: str) -> bytes:

@@ -66,6 +66,16 @@ class Date(InParts):
         if edit.operation == "swap":
             return {(whole[_YEAR], whole[_DAY], whole[_MONTH]): 1.0}
         results, found = super().changed(whole, edit), terms(edit.new, self.language)
+        is_one_number = sum(term.is_number for term in found) == 1
+        is_bare = is_one_number and not any(month_of(t.text, self.language) for t in found)
+        if is_bare and not (edit.part or edit.old):
+            # A month is mended by its name, so "the fifth" is the day.
+            for parts in (each for each in results if each[_MONTH] != whole[_MONTH]):
+                results[parts] *= _OTHER_ORDER
+        if whole[_YEAR] is None and edit.part != "year" and is_one_number:
+            # "The thirteenth" mends a day that was given with no year, and does not add 2013.
+            is_short = all(len(term.text) < 3 for term in found if term.is_number)
+            return {parts: fit for parts, fit in results.items() if not (is_short and parts[_YEAR])}
         if (year := whole[_YEAR]) and len(found) == 1 and found[0].text.isdecimal():
             # "Fifteen" for 1950 is of the same century.
             same_century = year - year % 100 + int(found[0].text)

@@ -199,13 +199,16 @@ class Name(Spelled):
         for rank, name in (*enumerate(found[:4], 2), *enumerate(alone[:6], 1)):
             words.add_name(name.split(), 1 / rank)
         has_two = most_words > 1 or " " in "".join(alone[:2])
+        # Nobody spells a space, so letters are not parted into scraps such as "Va Ca".
+        found, alone = ([_without_scraps(each) for each in names] for names in (found, alone))
         names = {*found, *alone, *(words.crossed() if has_two else ())}
         names = {*names, *(each if each in as_said else parted(each, longest) for each in plain)}
         if not (names := names - {""}):
             return []
         # Of the ways to part the same letters into words, the likeliest stands for all.
         priors = {each: words.log_prior(each) for each in names}
-        ranks = {each: (each in as_said, priors[each], each) for each in names}
+        places = {each: -n for n, each in reversed(list(enumerate(as_said)))}
+        ranks = {each: (places.get(each, -math.inf), priors[each], each) for each in names}
         ways = {each.replace(" ", ""): each for each in sorted(names, key=ranks.__getitem__)}
         kept = sorted(ways.values())
         fits = self.log_ratios(attempts, kept).sum(axis=1) + [priors[each] for each in kept]
@@ -326,6 +329,10 @@ def _words_in(kind: Name, text: str) -> tuple[tuple[str, bool], ...]:
     # A long word said twice over is one word, but Li Li has two.
     runs = (list(run) for _, run in groupby(words, itemgetter(0)))
     return tuple(each for run in runs for each in run[: 1 if run[0][0][3:] else None] if each[0])
+
+
+def _without_scraps(name: str) -> str:
+    return name.replace(" ", "") if max(map(len, name.split()), default=0) < 3 else name
 
 
 def _is_a_word(text: str) -> bool:

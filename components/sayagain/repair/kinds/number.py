@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from decimal import Decimal
 
 from sayagain.repair.edit import Edit
+from sayagain.repair.kinds.code import Code
 from sayagain.repair.kinds.parts import InParts, Parts, Readings
 from sayagain.repair.symbols import DIGITS
 from sayagain.text.language import cues
@@ -14,6 +15,8 @@ from sayagain.text.numbers import numerals
 from sayagain.text.terms import Term, terms
 
 _CURRENCY_SIGN = re.compile("[$£€¥]")
+_MINUS = re.compile(r"\s*[-−][$£€¥]?\d")
+_LONGEST_COUNT = 6
 _SKIPPED_WORD = 0.4
 # The stretches of a number that are said as one: each by its lowest place, and how many it holds.
 _GROUPS = ((1, 100), (1, 10), (100, 10), (100, 100), (1000, 1000))
@@ -28,6 +31,8 @@ class Number(InParts):
 
     def parse(self, text: str) -> Readings:
         found = terms(text, self.language)
+        if self._is_negative(text):
+            return {}
         if not any(term.is_number for term in found):
             # "For" is a number only where nothing else is.
             names = (cues(self.language, "symbols").at([term.text], 0)[0] for term in found)
@@ -43,6 +48,21 @@ class Number(InParts):
                 return {(None, int(digits.ljust(3, "0")[:3])): weight}
         # The last number counts most, since callers correct themselves.
         return {parts: weight * 0.5**n for n, parts in enumerate(reversed(quantities))}
+
+    def _is_negative(self, text: str) -> bool:
+        """The parts have no sign, and -5 must not be taken for 5."""
+        found = terms(text, self.language)
+        names = cues(self.language, "symbols").at([found[0].text], 0)[0] if found[1:] else ()
+        return bool(_MINUS.match(text)) or ("-" in names and found[1].is_number)
+
+    def key(self, text: str) -> str:
+        return "-" * self._is_negative(text) + super().key(text)
+
+    def spoken(self, written: str, rivals: Collection[str] = ()) -> str:
+        """A long number that is not round is an account or a reference, rather than a count."""
+        if self.name == "number" and written.isdecimal() and written.rstrip("0")[_LONGEST_COUNT:]:
+            return Code(self.language).spoken(written)
+        return written
 
     def canonical(self, parts: Parts) -> str | None:
         whole, thousandths = parts

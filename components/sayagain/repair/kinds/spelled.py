@@ -14,7 +14,7 @@ from sayagain.repair.noise import noise
 from sayagain.repair.pattern import compile_pattern
 from sayagain.repair.respelling import edit_symbols
 from sayagain.repair.splices import Weighted
-from sayagain.repair.symbols import Manner, Options, folded, read_symbols, spellings
+from sayagain.repair.symbols import Manner, Options, folded, likeliest, read_symbols, spellings
 from sayagain.repair.talk import is_sentence
 from sayagain.text.caches import word_cache
 
@@ -74,10 +74,9 @@ class Spelled(Kind):
 
     def edited(self, base: str, edit: Edit) -> Weighted:
         symbols = self.symbols(self.read(base) or base)
-        if (
-            edit.is_plain
-            and max(map(len, spellings(self.hear(edit.new), 1)), default=0) > len(symbols) - 2
-        ):
+        is_long = len(likeliest(self.hear(edit.new))) > len(symbols) - 2
+        is_whole = (self.has_pattern or self.name == "phone") and self.read(edit.new)
+        if edit.is_plain and (is_long or is_whole):
             return {}
         results = edit_symbols(symbols, edit, self.language, self.alphabet)
         return {self.canonical(each): fit for each, fit in results.items() if self.is_whole(each)}

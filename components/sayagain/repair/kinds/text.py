@@ -42,6 +42,8 @@ class Text(Kind):
             return self._respelled(base, edit)
         results: Weighted = {}
         for in_words, weight in with_spelled_words(edit, self.language):
+            if edit.is_plain and 1 < len(base.split()) <= len(in_words.new.split()):
+                continue  # It is too long for a part.
             for result, fit in edit_words(base, in_words, self.language).items():
                 results[result] = results.get(result, 0.0) + weight * fit
         return results
