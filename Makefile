@@ -9,7 +9,7 @@ demo: .venv/.demo
 test: lint
 	scripts/install-stores.sh
 	scripts/install-browser.sh
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.test
 	$(BIN)/ruff check

@@ -74,10 +74,10 @@ def choose(
 def symbols_for(move: Move, language: str) -> tuple[str, ...]:
     """The letters or digits to listen for in reply to one of sayagain's moves."""
     digits = tuple(map(numerals(language).spelt, DIGITS))
-    if move.tack in ("digits", "go_on"):
+    if move.tack == "digits":
         return digits
     # The stock escalation asks the caller to spell it.
-    if move.tack == "spell" or move.name in ("choose", "escalate"):
+    if move.tack or move.name in ("choose", "escalate"):
         return (*LETTERS, *language_of(language).code_words.lower().split(), *digits)
     return ()
 

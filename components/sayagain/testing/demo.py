@@ -21,7 +21,7 @@ class Caller:
     """The values that a caller means, and what the recogniser makes of each attempt at a slot.
 
     An attempt reads "said: first hypothesis | second hypothesis". One that opens with a no is
-    what the caller says on hearing a wrong value read back.
+    what the caller says on hearing a wrong value read back. After the last, they are heard right.
     """
 
     title: str
@@ -40,7 +40,6 @@ CALLERS = (
                 "seven p m: eleven p m | heaven p m",
                 "seven p m: eleven p m | seven p m",
                 "seven p m: eleven p m | heaven p m",
-                "seven p m",
             ]
         },
     ),
@@ -64,12 +63,10 @@ CALLERS = (
                 "Marsh: Nash | Marsh",
                 "no, with an M, M A R S H: no with an M am A R S age",
                 "Marsh: Nash | Marsh",
-                "Marsh",
             ],
             "booking_code": [
                 "B D 4 8 1 5: B D 4 8 5 0",
                 "no, the last two digits are one five",
-                "B D 4 8 1 5",
             ],
         },
         request="check my booking",
@@ -97,7 +94,7 @@ def play_demo() -> None:
 
 async def place_call(bot: Bot, caller: Caller) -> list[tuple[str, BotReply]]:
     """Each thing that the caller says, with the bot's reply, until the bot has done its job."""
-    attempts = {slot: [*caller.attempts.get(slot, [v])] for slot, v in caller.values.items()}
+    attempts = {slot: [*caller.attempts.get(slot, ()), v] for slot, v in caller.values.items()}
     call: list[tuple[str, BotReply]] = []
     line = caller.request
     while len(call) < _PATIENCE:
@@ -119,13 +116,10 @@ def _answer(reply: BotReply, caller: Caller, attempts: dict[str, list[str]]) -> 
     for slot, lines in attempts.items():
         is_wrong = reply.slots.get(slot) not in (None, caller.values[slot])
         if is_wrong and lines[0].startswith("no, "):
-            return _next(lines)
+            return lines.pop(0)
     if is_check:
         return "no"
-    return _next(attempts[reply.slots.get("requested_slot", "time")])
-
-
-def _next(lines: list[str]) -> str:
+    lines = attempts[reply.slots.get("requested_slot", "time")]
     return lines.pop(0) if len(lines) > 1 else lines[0]
 
 
@@ -141,7 +135,8 @@ def _draw(turn: tuple[str, BotReply]) -> Table:
     if misheard:
         rows.add_row("heard", Text(heard, "yellow"))
     if (verdict := reply.verdict) and verdict["advice"] != "none":
-        rows.add_row("repeat", Text(f"{verdict['probability']:.0%}, {verdict['advice']}", "cyan"))
+        repeat = f" ({verdict['probability']:.0%} a repeat)" * (verdict["zone"] != "new")
+        rows.add_row("advice", Text(verdict["advice"] + repeat, "cyan"))
     rows.add_row("bot", Text(reply.text))
     return rows
 
