@@ -86,7 +86,24 @@ def test_a_name_that_is_a_small_word_goes_through():
 def test_a_listed_value_spelled_after_the_escalation_is_read(spelled):
     call = Scripted(DOCTOR, *["zebra"] * 3)
     assert call.move.name == "escalate"
-    assert call.then(spelled, "yes").slots == {"doctor": "Okafor"}
+    assert call.then(spelled).reply == "Okafor, is that right?"
+
+
+def test_a_listed_value_that_is_spelled_exactly_is_an_answer_like_any_other():
+    call = Scripted(form(listed("payee", "silent")), "zebra", "B A R R Y")
+    assert call.reply == "Shall I send it, Barry?"
+
+
+def test_the_bot_is_not_left_with_the_value_that_an_answer_denies():
+    lines = "humor | Houston", "humor | Austin", "no", "not Austin, Houston"
+    call = Scripted(form(listed("city")), *lines)
+    assert call.beats[2].move.offer.words == "Austin"
+    assert call.reply == "Did you say Houston?"
+
+
+def test_a_listed_value_that_was_heard_is_asked_about_before_a_spelling():
+    lines = "carried | Mary | Barry | Harry", "bury | Laura | Barry"
+    assert Scripted(form(listed("payee")), *lines).move.name == "confirm"
 
 
 def test_a_spelling_is_offered_though_the_same_guess_went_unanswered():

@@ -262,6 +262,22 @@ def test_a_no_with_a_reason_is_no_correction(slot, value, read_back, words):
     assert Scripted(form(text(slot, read_back), entity("adults")), value, words).is_untouched
 
 
+@pytest.mark.parametrize("opening", ["", "yes ", "no "])
+@pytest.mark.parametrize(
+    ("slot", "value", "words"),
+    [
+        ("surname", "Clarke", "it's got an e on the end"),
+        ("order_number", "482159", "it's the one ending in nine"),
+    ],
+)
+def test_an_edit_that_only_describes_the_value_changes_nothing(slot, value, words, opening):
+    assert Scripted(form(text(slot)), value, opening + words).is_untouched
+
+
+def test_a_misheard_no_outweighs_the_entity_asked_for_in_a_repeat():
+    assert changed_to(Scripted(TRIP, "Boston", "now Austin")) == ("origin", "Austin")
+
+
 def test_a_listed_value_amid_other_words_is_only_asked_about():
     call = Scripted(form(listed("city", "check")), "Boston", "no my sister lives in Austin")
     assert (call.move.name, call.slots) == ("confirm", {"city": "Boston"})

@@ -86,6 +86,19 @@ def test_the_question_is_put_again_and_can_still_be_answered(words):
     assert call.then("yes").slots["surname"] == "Smith"
 
 
+@pytest.mark.parametrize(("words", "intent"), [("collect", "yes"), ("yell that's it", "unclear")])
+def test_a_misheard_yes_does_not_end_the_question(words, intent):
+    design = form(listed("city"), misreads={words: intent})
+    call = Scripted(design, "new pork", "new pork", words)
+    assert call.reply == "Did you say New York?"
+
+
+def test_a_value_that_was_never_refused_can_be_asked_about_again():
+    call = Scripted(form(listed("city")), "new pork", "new pork", "", "")
+    assert call.own_question is None
+    assert call.then("new pork").reply == "Did you say New York?"
+
+
 def test_the_question_is_not_put_for_ever():
     call = asked_about_smith().then(*["say that again"] * 3)
     assert call.own_question is None

@@ -1,4 +1,4 @@
-"""Whether an edit is about a value of free text, into which any words at all could be put.
+"""Whether an edit is about a value. Into free text, any words at all could be put.
 
 "What is the phone number" and "I don't care" parse as edits too.
 """
@@ -7,10 +7,12 @@ from sayagain.dialogue.thresholds import ALIKE, MORE_WORDS
 from sayagain.repair.edit import Edit
 from sayagain.repair.splices import likeness
 from sayagain.repair.symbols import (
+    DIGITS,
     LETTERS,
     counted_symbols,
     is_spelled,
     letter_named,
+    letters_and_digits,
     likeliest,
     read_symbols,
 )
@@ -31,6 +33,15 @@ def is_aimed_at(value: str, edit: Edit, language: str) -> bool:
     if has_digits and any(each.is_number for each in terms(new, language)[:1]):
         return True
     return _is_letters(new, language) or _is_a_try_at(value, new, language)
+
+
+def is_already_so(value: str, edit: Edit, language: str) -> bool:
+    """Whether the edit only describes the value, as "it ends in E" does Clarke."""
+    if edit.old or edit.nth or edit.operation not in (None, "having"):
+        return False
+    symbols = likeliest(read_symbols(edit.new, language, LETTERS + DIGITS))
+    has_them = {"start": str.startswith, "end": str.endswith}.get(edit.side or "")
+    return bool(symbols and has_them and has_them(letters_and_digits(value), symbols))
 
 
 def calls_wrong(value: str, words: str, language: str) -> bool:

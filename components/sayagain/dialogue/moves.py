@@ -158,8 +158,14 @@ def _stands_out(decision: Decision, offers: list[Offer]) -> bool:
 
 def _fresh_offers(decision: Decision) -> list[Offer]:
     """Those not yet asked about, and not left behind by a caller who now says something else."""
-    fresh = (offer for offer in decision.offers if not decision.belief.was_offered(offer.words))
+    fresh = (offer for offer in decision.offers if not _is_stale(decision, offer))
     return [offer for offer in fresh if decision.fits_the_newest_attempt(offer)]
+
+
+def _is_stale(decision: Decision, offer: Offer) -> bool:
+    """A question that went unanswered is put anew if a later answer makes its value sure."""
+    is_revived = decision.now.occasion == "answer" and offer.probability >= SURE
+    return decision.belief.was_offered(offer.words) and not is_revived
 
 
 def _choose(decision: Decision, offers: list[Offer]) -> Move | None:
@@ -199,13 +205,19 @@ def _rival_if_rejected(decision: Decision) -> Offer | None:
     if _has_asked_enough(decision):
         return None
     for offer in _fresh_offers(decision):
-        if offer.words.casefold() != taken.casefold():
+        if offer.words.casefold() != taken.casefold() and not _only_lacks_a_filler(decision, offer):
             times_heard = decision.times_heard(offer)
             if may_be_talk and times_heard < 2:
                 return None
             least = worth_a_turn(decision) if times_heard else SURE
             return offer if offer.probability >= least else None
     return None
+
+
+def _only_lacks_a_filler(decision: Decision, offer: Offer) -> bool:
+    """A validator that turns down "uh B15 PTN" has most likely seen past the "uh"."""
+    reply = decision.now.reply
+    return reply.has_filler and letters_and_digits(offer.words) == letters_and_digits(reply.words)
 
 
 def _reading_if_rejected(decision: Decision) -> Offer | None:

@@ -85,8 +85,9 @@ def _lately_read_back(state: CallState, now: Exchange) -> list[Belief]:
 
 
 def _may_open_with_no(state: CallState, now: Exchange) -> bool:
-    """What sounds like a no is too little to keep the bot from the very entity it asked for."""
-    return now.observed.doubt and state.question.prompt.asks not in now.found
+    """Against the very entity that the bot asked for, what sounds like a no needs a repeat too."""
+    is_an_answer = state.question.prompt.asks in now.found and now.repeat.zone != "repeat"
+    return now.observed.doubt and not is_an_answer
 
 
 def _continued(state: CallState, recent: list[Belief], now: Exchange) -> str | None:

@@ -11,7 +11,7 @@ from sayagain.move import Offer
 def reach(decision: Decision) -> Literal["replace", "late"] | None:
     """What a yes to a new value would lead to. None where sayagain cannot tell (rule 8)."""
     wiring, form, is_used = decision.wiring, decision.form, decision.belief.is_used
-    if wiring is None or decision.is_asked_for:
+    if wiring is None or (decision.is_asked_for and form in wiring.filled_in):
         return "replace"
     if form:
         was_used_elsewhere = is_used and form not in wiring.asked_in

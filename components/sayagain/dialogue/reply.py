@@ -4,7 +4,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayagain.repair.edit import Edit, read_edit, stands_alone
-from sayagain.repair.symbols import counted_symbols, has_code_words, is_sentence
+from sayagain.repair.symbols import counted_symbols, has_code_words
+from sayagain.repair.talk import is_sentence
 from sayagain.text.caches import word_cache
 from sayagain.text.language import cues
 from sayagain.text.lexicon import Role, lexicon

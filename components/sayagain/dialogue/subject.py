@@ -5,15 +5,16 @@
 
 from itertools import pairwise
 
+from sayagain.dialogue.aim import is_already_so, likeness_to
 from sayagain.dialogue.fit import edits, is_alike
 from sayagain.dialogue.hearing import named_for, needs_a_known_value
 from sayagain.dialogue.reply import edit_in
 from sayagain.dialogue.state import CallState, Exchange
-from sayagain.dialogue.thresholds import ALIKE, SYMBOLS_PER_STRAY_WORD
+from sayagain.dialogue.thresholds import ALIKE, CLEAR_WORDS, SYMBOLS_PER_STRAY_WORD
 from sayagain.repair.belief import Belief
 from sayagain.repair.field import name_words
 from sayagain.repair.kinds.code import Code
-from sayagain.repair.splices import likeness
+from sayagain.repair.splices import LEAST_LIKENESS, likeness
 from sayagain.repair.symbols import counted_symbols, has_code_words, is_spelled
 from sayagain.text.language import cues
 from sayagain.text.lexicon import Role, lexicon
@@ -74,22 +75,33 @@ def _is_plainly_a_value(belief: Belief, now: Exchange) -> bool:
 
 def _may_be_meant(state: CallState, belief: Belief, now: Exchange, strays: set[str]) -> bool:
     kind, language, words = belief.kind, belief.language, now.reply.words
-    if is_only_talk(state, belief, now):
+    if is_only_talk(state, belief, now) or is_already_so(
+        _at_issue(state, belief), now.reply.edit, language
+    ):
         return False
+    labels = _labels(state, belief) | set(tokens(belief.held_words or belief.held or ""))
     if kind.takes_any_words:
-        return True
+        # In "the card ends in two", the place is in something else.
+        others = strays & set(tokens(now.reply.edit.beside)) - labels
+        return not now.reply.edit.is_placed or all(
+            likeness_to(belief.held or "", word, language) >= LEAST_LIKENESS for word in others
+        )
     if kind.name == "email":
         # An address may hold any word, but not a sentence of them without an "at" or a "dot".
         new = now.reply.edit.new
-        is_talk = len(new.split()) > 2 and not is_spelled(new, language)
-        return not is_talk or _has_a_sign(new, language)
-    labels = _labels(state, belief) | set(tokens(belief.held_words or belief.held or ""))
+        is_letters = is_spelled(new, language) or has_code_words(new, language)
+        return len(new.split()) <= 2 or is_letters or _has_a_sign(new, language)
     if _follows_a_secret(state) and not strays & labels:
         # Digits may correct the secret, which must not be said back. "Fifteen pounds" does not.
         return kind.is_exactly(words) and not all(each.is_number for each in terms(words, language))
     if any((strays - labels) & set(name_words(slot)) for slot in state.beliefs):
         return False
     return any(_is_all_value(belief, text, labels) for text in _texts(now))
+
+
+def _at_issue(state: CallState, belief: Belief) -> str:
+    asked = state.own_question
+    return asked.offer.words if asked and asked.offer else belief.held or belief.last_refused or ""
 
 
 def is_only_talk(state: CallState, belief: Belief, now: Exchange) -> bool:
@@ -111,7 +123,8 @@ def _is_all_value(belief: Belief, text: str, labels: set[str]) -> bool:
         return True
     strays = _stray_words(text, belief.language, belief.kind.name) - labels
     strays = {word for word in strays if not _names_the_kind(belief, word)}
-    if belief.kind.name == "date" and (value := belief.kind.read(text)):
+    is_a_date = belief.kind.name == "date" and belief.kind.clarity(text) >= CLEAR_WORDS
+    if is_a_date and (value := belief.kind.read(text)):
         # Only the kind knows the inflected numbers of a date.
         strays = {w for w in strays if belief.kind.read(text.casefold().replace(w, "")) == value}
     is_a_duration = belief.kind.name != "time" and _names_a_duration(text, belief.language)

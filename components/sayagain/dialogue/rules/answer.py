@@ -17,20 +17,24 @@ from sayagain.dialogue.moves import (
 )
 from sayagain.dialogue.subject import is_only_talk, possible_subjects
 from sayagain.dialogue.thresholds import LIKELY, WORTH_ASKING
-from sayagain.move import NO_MOVE, Move
+from sayagain.move import NO_MOVE, Move, Offer
 from sayagain.repair.belief import Belief, Refusal
+from sayagain.repair.symbols import is_spelled, letters_and_digits
 from sayagain.text.tokens import tokens
+from sayagain.text.words import mentions
 
 
 def about_answer(decision: Decision) -> Move:
     belief, attempt = decision.belief, decision.attempt
     is_first_try = len(belief.attempts) < 2 and not belief.refusals
-    if attempt is None:
-        return NO_MOVE
-    if _is_talk(decision):
+    if attempt is None or not reach.reach(decision) or _is_talk(decision):
         return NO_MOVE
     if is_first_try and not decision.now.spells_on_request:
         return let_through(decision)
+    if _bot_takes_what_is_denied(decision):
+        return _about_contrast(decision)
+    if listed := _listed_value_spelled(decision):
+        return put_in(decision, listed)
     if attempt.heard is None:
         return _about_no_value(decision)
     refusal = belief.refusal_of(attempt.heard)
@@ -64,6 +68,22 @@ def _is_talk(decision: Decision) -> bool:
     return not (is_an_edit and possible_subjects(state, [belief], now))
 
 
+def _bot_takes_what_is_denied(decision: Decision) -> bool:
+    """Of "Houston, not Austin", an extractor may take Austin."""
+    found, belief, denied = decision.found, decision.belief, decision.now.reply.edit.old
+    if not (found and denied and decision.slot in decision.now.fills):
+        return False
+    is_meant = found.words in (decision.heard, decision.best and decision.best.words)
+    return not is_meant and mentions(denied, found.words, belief.language)
+
+
+def _about_contrast(decision: Decision) -> Move:
+    own = decision.own_value
+    if own and own.words == decision.heard and not reach.needs_extractor(decision, own):
+        return put_in(decision, own)
+    return ask(decision, WORTH_ASKING) or Move("repeat", decision.slot)
+
+
 def _had_stray_words(decision: Decision, heard: str) -> bool:
     """A no to "from Dover" as a slot's very text may be a no to the "from" alone."""
     if decision.wiring is None or decision.wiring.source != "text":
@@ -87,7 +107,23 @@ def _about_no_value(decision: Decision) -> Move:
         )
     if question := ask(decision, worth_a_turn(decision)):
         return question
-    return give_up(decision) if _fails_again(decision) else let_through(decision)
+    if not _fails_again(decision):
+        return let_through(decision)
+    # A wrong guess from a list then takes no longer than a spelling would.
+    guess = ask(decision, WORTH_ASKING, times_heard=1) if decision.belief.field.is_closed else None
+    return guess or give_up(decision)
+
+
+def _listed_value_spelled(decision: Decision) -> Offer | None:
+    """Letter for letter, which is as plain an answer as the word itself."""
+    belief, reply = decision.belief, decision.now.reply
+    if not belief.field.is_closed or decision.found or not reply.edit.is_plain:
+        return None
+    spelled = spelling_in(belief, reply.words) if is_spelled(reply.words, belief.language) else None
+    if not (spelled and decision.best) or reach.needs_extractor(decision, decision.best):
+        return None
+    is_exact = letters_and_digits(spelled) == letters_and_digits(decision.best.words)
+    return decision.best if is_exact else None
 
 
 def _about_unclear_spelling(decision: Decision) -> Move:

@@ -28,7 +28,8 @@ def conclude(decision: Decision, asked: Move) -> Move:
         return _commit(decision, asked.offer)
     if answers_the_bot(decision.state, now):
         return _about_answer_to_the_bot(decision, asked)
-    if decision.attempt and not _denies_a_change(decision, asked):
+    may_be_a_yes = now.intent == "yes" and not (now.says_no or now.reply.assents or decision.found)
+    if decision.attempt and not may_be_a_yes and not _denies_a_change(decision, asked):
         return _about_new_attempt(decision, decision.attempt, asked)
     if _wants_something_else(decision):
         return _give_way(decision)
@@ -67,7 +68,10 @@ def _about_new_attempt(decision: Decision, attempt: Attempt, asked: Move) -> Mov
         if is_bare:
             return let_through(decision)
     going_back = ask_about_going_back(decision) if decision.may_withhold else None
-    return going_back or _guess(decision, SURE) or _close(decision)
+    if question := going_back or _guess(decision, SURE):
+        return question
+    # It may have been a yes that was misheard, or an aside.
+    return (None if now.says_no else _again(decision, asked, MAX_ASKED)) or _close(decision)
 
 
 def _about_answer_to_the_bot(decision: Decision, asked: Move) -> Move:
@@ -102,7 +106,8 @@ def _about_no(decision: Decision, asked: Move) -> Move:
 def _about_no_answer(decision: Decision, asked: Move) -> Move:
     """Rule 2: silence, an echo, "say that again" or other talk is no yes."""
     reply = decision.now.reply
-    is_for_the_bot = reply.words and decision.now.fills and not reply.assents
+    may_agree = reply.assents or decision.now.intent == "yes"
+    is_for_the_bot = reply.words and decision.now.fills and not may_agree
     if is_for_the_bot and not is_an_echo(decision.now):
         return _close(decision)
     most = MAX_ASKED_ON_REQUEST if reply.wants_repeat else MAX_ASKED
