@@ -10,11 +10,14 @@ from sayagain.errors import InputError
 from sayagain.repair.channel import NEVER, Automaton
 from sayagain.repair.regex_graph import END, RegexGraph
 from sayagain.repair.symbols import DIGITS, LETTERS
+from sayagain.text.caches import word_cache
 
 MAX_PATTERN_CHARACTERS = 300
 MAX_STATES = 1000
 # An automaton can be exponentially larger than its pattern, so building one has a budget.
 _MAX_STEPS = 300_000
+# Where a digit may follow one letter, all ten together are worth so many letters.
+_ANY_DIGIT = 2.6
 _UNSPOKEN = " -/._#"
 
 
@@ -29,6 +32,7 @@ class Pattern:
         self._graph = RegexGraph(expression, alphabet + alphabet.upper() + _UNSPOKEN)
         self._start = self._with_separators(dict.fromkeys(self._graph.first, ""))
         self._determinise()
+        self._stand_ins, self._template = self._find_stand_ins(), word_cache(256)(self._format)
         if not any(self._accepting):
             raise InputError("the pattern matches nothing made of letters and digits")
 
@@ -51,10 +55,49 @@ class Pattern:
 
     def formatted(self, symbols: str) -> str:
         """Accepted symbols with the case and the fewest separators that the pattern asks for."""
+        own = iter(symbols)
+        return "".join(
+            [
+                each
+                if each in self._unspoken
+                else next(own).upper()
+                if each.isupper()
+                else next(own)
+                for each in self._template(symbols.translate(self._stand_ins))
+            ]
+        )
+
+    def _format(self, symbols: str) -> str:
         texts = self._start
         for symbol in symbols:
             texts = self._after(texts, symbol)
         return texts[END]
+
+    def _find_stand_ins(self) -> dict[int, str]:
+        """Symbols that the pattern treats alike are formatted alike, so one stands for them all."""
+        firsts: dict[tuple[object, ...], str] = {}
+        stand_ins = {}
+        for symbol in self.alphabet:
+            taken = (each or "" for each in set(self._graph.characters))
+            treatment = (symbol.isalpha(), *((symbol in c, symbol.upper() in c) for c in taken))
+            stand_ins[ord(symbol)] = firsts.setdefault(treatment, symbol)
+        return stand_ins
+
+    def share_by_beginnings(self) -> None:
+        """Makes each beginning as likely as any other: two letters, or one letter and a digit.
+
+        Otherwise the one postcode area in Z would be as likely as all sixteen in S together.
+        """
+        following, chances = self.automaton.following, self.automaton.chances
+        is_letter = np.array([symbol in LETTERS for symbol in self.alphabet])
+        worth = (following[following[0]] >= 0) * np.where(is_letter, 1, _ANY_DIGIT / len(DIGITS))
+        worth = worth * (following[0] >= 0)[:, None] + 1e-12
+        totals = worth.sum(axis=1)
+        for state, own, total in zip(following[0], worth, totals, strict=True):
+            if state >= 0:
+                chances[state] = np.log(own / total)
+        chances[0] = np.log(totals / totals.sum())
+        self._chances = chances.tolist()
 
     def _determinise(self) -> None:
         states, steps = [frozenset(self._start)], 0

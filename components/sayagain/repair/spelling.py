@@ -152,13 +152,14 @@ def _is_talk(word: str, language: str) -> bool:
     return len(word) > 2 and not (is_code or word.isupper() or letter_named(word, language))
 
 
+@word_cache(4096)
 def said_once(text: str, language: str) -> str:
     """The text without the digits or letters that spell one of its words.
 
     Where the two differ as "fifty, one five" do, the digits are right.
     """
     found = located(text)[:_MOST_WORDS]
-    if len(found) < 3:
+    if len(found) < 3 or sum(token.text.isalpha() for token in found) < 2:
         return text
     singles = [_single_symbol(token.text, language) for token in found]
     for start in range(len(found) - 1):

@@ -1,8 +1,9 @@
 """Codes with a public standard, which allows far fewer values than most patterns for them do."""
 
+from functools import cache
 from typing import NamedTuple
 
-from sayagain.repair.pattern import Pattern, compile_pattern
+from sayagain.repair.pattern import Pattern
 
 
 class Standard(NamedTuple):
@@ -36,5 +37,12 @@ def standard_for(pattern: Pattern) -> Pattern | None:
     for expression, codes, others in _STANDARDS:
         accepts = pattern.accepts
         if all(map(accepts, codes.split())) and not any(map(accepts, others.split())):
-            return compile_pattern(expression, pattern.alphabet)
+            return _compiled(expression, pattern.alphabet)
     return None
+
+
+@cache
+def _compiled(expression: str, alphabet: str) -> Pattern:
+    pattern = Pattern(expression, alphabet)
+    pattern.share_by_beginnings()
+    return pattern

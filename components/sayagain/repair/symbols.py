@@ -15,7 +15,7 @@ from sayagain.repair.symbol_sounds import (
     symbols_near,
     symbols_sounded,
 )
-from sayagain.repair.talk import is_sentence
+from sayagain.repair.talk import is_plain_words, is_sentence
 from sayagain.text.caches import word_cache
 from sayagain.text.language import code_words, cues, first_entry, language_of
 from sayagain.text.lexicon import Role, lexicon
@@ -119,7 +119,7 @@ def spellings(heard: tuple[Options, ...], most: int = 4) -> dict[str, float]:
 @word_cache(4096)
 def is_spelled(text: str, language: str) -> bool:
     """Whether most of the text names letters one by one."""
-    if is_sentence(text, language):
+    if is_plain_words(text, language) or is_sentence(text, language):
         return False
     heard = read_symbols(text, language, LETTERS)
     named = sum(len(o[0].symbols) <= 2 and o[0].manner != Manner.WRITTEN for o in heard if o[0][0])
@@ -172,7 +172,7 @@ def counted_symbols(text: str, language: str, plural: bool = False) -> str | Non
 
 
 def folded(text: str) -> str:
-    return anyascii(text).lower()
+    return (text if text.isascii() else anyascii(text)).lower()
 
 
 def letters_and_digits(text: str) -> str:

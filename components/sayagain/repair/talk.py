@@ -34,6 +34,14 @@ def is_sentence(text: str, language: str) -> bool:
     return 2 * grammar >= len(found) and (not plain + names or others > 2 * plain + names / 2)
 
 
+def is_plain_words(text: str, language: str) -> bool:
+    """Whether the text is a word or two, such as a name, in which no list finds a symbol."""
+    words = [term.text for term in terms(text, language)]
+    tables = code_words(language), cues(language, "symbols"), cues(language, "spelling")
+    is_short = len(words) <= 2 and all(len(word) > 2 and word.isalpha() for word in words)
+    return is_short and not any(table.within(words) for table in tables)
+
+
 def is_symbols(text: str, language: str) -> bool:
     """Whether the text is letters, digits and their names, with little other talk."""
     found = terms(text, language)

@@ -29,6 +29,8 @@ _EARLIER_SAY = 0.5
 # How many of the best hypotheses can show what sort of turn it is.
 TELLING = 2
 _NEAREST, _QUERIES = 5, 4
+# In percent of likeness, below that of the nearest known value.
+_NEARLY_AS_LIKE = 30
 _FITTED_LIST = 1000
 # The weight, beside an attempt's hypotheses, of a value that is in none of them.
 _UNHEARD = 0.3
@@ -56,13 +58,18 @@ class Directory:
         self._letters = [letters_and_digits(canonical) for canonical in self._canonicals]
 
     def near(self, texts: Iterable[str], cutoff: float = 40) -> list[str]:
-        found = (
-            process.extract(
-                query, self._letters, scorer=fuzz.ratio, limit=_NEAREST, score_cutoff=cutoff
-            )
-            for query in dict.fromkeys(map(letters_and_digits, texts))
-        )
-        return list(dict.fromkeys(self._canonicals[n] for each in found for *_, n in each))
+        return list(dict.fromkeys(each for row in self.nearest(texts, cutoff) for each in row))
+
+    def nearest(self, texts: Iterable[str], cutoff: float) -> list[list[str]]:
+        """For each text, the values most like it, best first. All are compared in one pass."""
+        queries = [letters_and_digits(text) for text in texts]
+        table = process.cdist(queries, self._letters, scorer=fuzz.ratio, score_cutoff=cutoff)
+        nearest = []
+        for row in table:
+            found = np.flatnonzero(row >= max(cutoff, row.max(initial=0) - _NEARLY_AS_LIKE))
+            best = found[np.argsort(-row[found], kind="stable")[:_NEAREST]]
+            nearest.append([self._canonicals[n] for n in best])
+        return nearest
 
 
 def weigh(
@@ -83,11 +90,8 @@ def weigh(
     whole = _from_pieces(kind, evidence)
     stated = {whole: 1.0} if whole else _stated(kind, newest)
     if stated and directory:
-        stated = {
-            known: weight
-            for value, weight in stated.items()
-            for known in directory.near([value], 85)[:1]
-        }
+        listed = list(zip(directory.nearest(stated, 85), stated.values(), strict=True))
+        stated = {known[0]: weight for known, weight in reversed(listed) if known}
     direct = _choose_among(kind, stated, attempts[1:], is_ruled_out)
     if direct and (whole or is_edit(kind, newest) or _is_a_part(kind, newest)):
         return direct

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from sayagain.text.caches import word_cache
 from sayagain.text.language import cues
 from sayagain.text.numbers import numerals
 from sayagain.text.pronounce import pronounce
@@ -30,6 +31,7 @@ class Term(NamedTuple):
         return self.text.isdecimal()
 
 
+@word_cache(4096)
 def terms(text: str, language: str) -> list[Term]:
     """ "Forty eight fifteen" gives 48 and 15."""
     found = located(text)

@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
+
+from sayagain.text.caches import word_cache
 
 _HAN, _HIRAGANA, _KATAKANA = "\u3400-\u9fff々", "ぁ-ゖ", "ァ-ヺー"
 # `\w` leaves out the vowel signs of Arabic, Hebrew, Thai and the Indic scripts.
@@ -33,6 +36,7 @@ class Token(NamedTuple):
     end: int
 
 
+@word_cache(4096)
 def located(text: str) -> list[Token]:
     """As `tokens`, but with times and ordinals as written, so that the text can be cut up."""
     if text.isascii() and "'" not in text:
@@ -47,6 +51,7 @@ def located(text: str) -> list[Token]:
     return found
 
 
+@lru_cache(maxsize=256)
 def base_language(tag: str) -> str:
     """The language of a tag such as "en-GB" or "pt_BR"."""
     return tag.replace("_", "-").partition("-")[0].lower()

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from sayagain.text.caches import word_cache
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.numbers import numerals
 from sayagain.text.tokens import tokens
@@ -9,6 +10,7 @@ from sayagain.text.tokens import tokens
 _FIRST_IDEOGRAPH = "\u3040"
 
 
+@word_cache(4096)
 def words(text: str, language: str = "en") -> tuple[str, ...]:
     """Normalised words: "Seven P.M.", "7 p m" and "07:00pm" all give ("7", "pm")."""
     found = numerals(language).as_digits(tokens(text))

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from sayagain.repair.edit import Edit
 from sayagain.repair.kinds.parts import InParts, Parts, Readings
+from sayagain.text.caches import word_cache
 from sayagain.text.language import cues
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.locales import day_comes_first, month_of, written_date
@@ -30,6 +31,9 @@ Item = str | int
 class _Whole(str):
     """The digits of a number that was written as a word or an ordinal, so is not two numbers."""
 
+    def __hash__(self) -> int:
+        return ~super().__hash__()  # Apart from the same digits, in a cache.
+
 
 class Date(InParts):
     name = "date"
@@ -49,10 +53,14 @@ class Date(InParts):
                 orders.append(((_YEAR, _MONTH, _DAY), 0.3))
                 orders += [((_YEAR, _DAY, _MONTH), 0.3)] * named
             for order, fit in orders:
-                for parts, share in _assignments(items, order, (None, None, None)):
+                for parts, share in _assignments(items, order).items():
                     if any(parts):
                         found[parts] = max(found.get(parts, 0.0), weight * fit * share)
         return found
+
+    def readings(self, text: str) -> Readings:
+        """Candidates are compared in their canonical form, which needs no closer reading."""
+        return self.parse(text) if _ISO.fullmatch(text) else super().readings(text)
 
     def canonical(self, parts: Parts) -> str | None:
         year, month, day = parts
@@ -164,21 +172,21 @@ def _with_units_added(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
             yield (*items[:n], total, *items[n + 2 :])
 
 
-def _assignments(
-    items: tuple[Item, ...], order: tuple[int, ...], parts: Parts, cut: bool = False
-) -> Iterator[tuple[Parts, float]]:
+@word_cache(4096)
+def _assignments(items: tuple[Item, ...], order: tuple[int, ...], cut: bool = False) -> Readings:
     """Each way to give the items to parts, in this order. After a `cut`, the rest must be used."""
     if not items or not order:
-        if not cut:
-            yield parts, _SKIPPED ** len(items)
-        return
-    part, first = order[0], items[0]
-    yield from _assignments(items, order[1:], parts, cut)
+        return {} if cut else {(None, None, None): _SKIPPED ** len(items)}
+    part, found = order[0], dict(_assignments(items, order[1:], cut))
     if not cut and len(items) > 1:
-        yield from ((p, _SKIPPED * w) for p, w in _assignments(items[1:], order, parts) if w > 0.1)
-    for value, rest, weight, is_cut in _takes(part, first, items[1:]):
-        filled = (*parts[:part], value, *parts[part + 1 :])
-        yield from ((p, weight * w) for p, w in _assignments(rest, order[1:], filled, is_cut))
+        for parts, weight in _assignments(items[1:], order).items():
+            if weight > 0.1:
+                found[parts] = max(found.get(parts, 0.0), _SKIPPED * weight)
+    for value, rest, fit, is_cut in _takes(part, items[0], items[1:]):
+        for others, weight in _assignments(rest, order[1:], is_cut).items():
+            parts = (*others[:part], value, *others[part + 1 :])
+            found[parts] = max(found.get(parts, 0.0), fit * weight)
+    return found
 
 
 def _takes(

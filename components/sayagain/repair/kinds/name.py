@@ -36,7 +36,7 @@ from sayagain.repair.symbols import (
     likeliest,
     read_symbols,
 )
-from sayagain.repair.talk import is_sentence
+from sayagain.repair.talk import is_plain_words, is_sentence
 from sayagain.text.caches import word_cache
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.pronounce import pronounce
@@ -99,7 +99,7 @@ class Name(Spelled):
         return is_plain and super().is_canonical(text)
 
     def key(self, text: str) -> str:
-        return super().key(text).replace(" ", "").lower()
+        return _key(self, text)
 
     def is_part(self, text: str) -> bool:
         words = _WORD.findall(text)
@@ -315,11 +315,18 @@ def with_spelled_words(edit: Edit, language: str) -> Iterator[tuple[Edit, float]
 
 def is_about_letters(edit: Edit, language: str) -> bool:
     """Whether the edit changes a letter or two, and not a whole word."""
+    if edit.is_plain and is_plain_words(edit.new, language):
+        return False
     letters = likeliest(read_symbols(edit.new, language, LETTERS))
     if edit.operation == "having":
         return len(letters) <= _MOST_LETTERS
     is_short = 0 < len(letters) <= 2 and not _is_a_word(edit.new)
     return bool(edit.operation) or is_short or edit.unit == "letter"
+
+
+@word_cache(4096)
+def _key(kind: Name, text: str) -> str:
+    return Spelled.key(kind, text).replace(" ", "").lower()
 
 
 @word_cache(4096)

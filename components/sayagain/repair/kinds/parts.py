@@ -54,8 +54,7 @@ class InParts(Kind):
         return _readings(self, text)
 
     def read(self, text: str) -> str | None:
-        plain = (parts for parts, weight in self.readings(text).items() if weight >= _PLAIN)
-        return next(filter(None, map(self.canonical, plain)), None)
+        return _read(self, text)
 
     def is_part(self, text: str) -> bool:
         return any(weight >= _PLAIN for weight in self.readings(text).values())
@@ -133,9 +132,10 @@ class InParts(Kind):
         votes: list[dict[int | None, float]] = [{} for _ in self.parts]
         for versions in attempts:
             for parts, weight in _votes(self, versions).items():
+                vote = weight * self._explained(parts)
                 for tally, part in zip(votes, parts, strict=True):
                     if part is not None:
-                        tally[part] = tally.get(part, 0.0) + weight * self._explained(parts)
+                        tally[part] = tally.get(part, 0.0) + vote
         rivals = []
         for tally in votes:
             best = sorted(tally, key=tally.__getitem__, reverse=True)[:_MOST_RIVALS]
@@ -151,9 +151,10 @@ class InParts(Kind):
             votes = _votes(self, versions)
             table = np.tile(np.array(list(votes.values())), (len(candidates), 1))
             for n, size in enumerate(self.parts.values()):
-                heard = [parts[n] for parts in votes]
-                rows = {part: self._ratios(part, heard, size) for part in {w[n] for w in wanted}}
-                table *= np.array([rows[parts[n]] for parts in wanted]).reshape(table.shape)
+                heard, columns = _distinct([parts[n] for parts in votes])
+                meant, rows = _distinct([parts[n] for parts in wanted])
+                fits = np.array([self._ratios(part, heard, size) for part in meant])
+                table *= fits.reshape(len(meant), len(heard))[rows][:, columns]
             ratios[:, column] = table.sum(axis=1)
         # Words that have to be skipped are a sign that the turn is no such value at all.
         clarity = math.log(max(self.clarity(v.text) for each in attempts for v in each[:3]))
@@ -166,9 +167,9 @@ class InParts(Kind):
 
     def written(self, canonical: str, like: Collection[str] = ()) -> str:
         """In the caller's own words, if they were heard to give just this value."""
-        once = (text for text in like if said_once(text, self.language) == text)
-        plain = (text for text in once if self.read(text) == canonical and self.is_exactly(text))
-        return next(plain, None) or self.formatted(canonical, like)
+        plain = (text for text in like if self.read(text) == canonical and self.is_exactly(text))
+        once = (text for text in plain if said_once(text, self.language) == text)
+        return next(once, None) or self.formatted(canonical, like)
 
     def formatted(self, canonical: str, like: Collection[str] = ()) -> str:
         raise NotImplementedError
@@ -206,11 +207,24 @@ class InParts(Kind):
         return all(part in (None, own) for part, own in zip(some, whole, strict=True))
 
 
+def _distinct(values: list[int | None]) -> tuple[list[int | None], list[int]]:
+    """Each value once, and where each of the values then stands."""
+    places: dict[int | None, int] = {}
+    where = [places.setdefault(value, len(places)) for value in values]
+    return list(places), where
+
+
 @word_cache(4096)
 def _readings(kind: InParts, text: str) -> Readings:
     found = kind.parse(said_once(text, kind.language))
     ranked = sorted(found, key=lambda parts: -found[parts] * kind._explained(parts) ** 0.5)
     return {parts: found[parts] for parts in ranked[:_MOST_READINGS]}
+
+
+@word_cache(4096)
+def _read(kind: InParts, text: str) -> str | None:
+    plain = (parts for parts, weight in kind.readings(text).items() if weight >= _PLAIN)
+    return next(filter(None, map(kind.canonical, plain)), None)
 
 
 @word_cache(256)

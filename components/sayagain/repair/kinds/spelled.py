@@ -35,6 +35,7 @@ class Spelled(Kind):
     def __init__(self, language: str, pattern: str | None = None) -> None:
         super().__init__(language)
         self.has_pattern = pattern is not None
+        self._others = re.compile(f"[^{re.escape(self.alphabet)}]")
         self._pattern = compile_pattern(pattern or self.any_value, self.alphabet)
 
     @property
@@ -46,7 +47,7 @@ class Spelled(Kind):
         return read_symbols(text, self.language, self.alphabet)
 
     def symbols(self, canonical: str) -> str:
-        return "".join([symbol for symbol in folded(canonical) if symbol in self.alphabet])
+        return self._others.sub("", folded(canonical))
 
     def canonical(self, symbols: str) -> str:
         return self._pattern.formatted(symbols)
