@@ -9,6 +9,7 @@ alone, so they stay the same when sayagain changes.
 
 import argparse
 import asyncio
+import os
 import shutil
 import tempfile
 from collections import Counter
@@ -17,6 +18,7 @@ from functools import partial
 from math import ceil
 from multiprocessing import get_context
 from pathlib import Path
+from unittest.mock import patch
 
 from sayagain.rasa.project import Project
 from sayagain.testing.bot import EXAMPLE
@@ -34,6 +36,7 @@ from sayagain.testing.misheard import Conditions, Trial
 from sayagain.testing.plan import plan_of
 from sayagain.testing.target import Connection, Target
 from tests.bot.calls import BOTS, install
+from tests.bot.duckling import duckling
 from tests.testing.runs import without_rasas_rework
 
 SCRIPTS = Path(__file__).parent / "bots"
@@ -74,7 +77,11 @@ async def ring(name: str, folder: Path, conditions: Conditions) -> list[PairedCa
 
 
 def paired_calls(conditions: Conditions, name: str) -> list[PairedCall]:
-    with tempfile.TemporaryDirectory() as scratch:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        duckling() as url,
+        patch.dict(os.environ, RASA_DUCKLING_HTTP_URL=url),
+    ):
         folder = EXAMPLE
         if name != "bus":
             install(folder := shutil.copytree(BOTS / name, Path(scratch, name)))
