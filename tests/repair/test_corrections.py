@@ -14,3 +14,8 @@ def test_nineteen_corrections_in_twenty_give_the_bot_the_right_value():
     ]
     assert len(cases) > 400
     assert len(missed) <= len(cases) // 20, missed
+
+
+def test_most_corrections_in_other_ways_do_too():
+    cases = YAML(typ="safe").load(Path(__file__).with_name("other_ways.yml"))
+    assert sum(is_right(corrected(**case), case["meant"]) for case in cases) >= 0.7 * len(cases)

@@ -32,6 +32,7 @@ WAYS = {
         ("phone", "2025550187", "the last digit is nine", "2025550189"),
         ("name", "Denton", "no, it starts with B", "Benton"),
         ("code", "BD815", "you missed a four after the D", "BD4815"),
+        ("code", "BD4817", "no, the seven is a two", "BD4812"),
         ("code", "BD415", "you missed a four", "BD4415"),
     ],
     "regroups": [
@@ -116,3 +117,21 @@ def test_a_day_with_no_year_gets_none_from_a_new_day():
 def test_free_text_is_not_spliced_with_itself_or_with_talk(second):
     offers = believed({"kind": "text"}, "12 Mill Street", "12 Mill Street?", "no", second)
     assert {offer.value for offer in offers} <= {"12 Mill Street", second}
+
+
+@pytest.mark.parametrize(
+    ("wrong", "correction", "meant"),
+    [
+        ("O'Brien", "no with an A, O B R I A N", "Obrian"),
+        ("Peterson", "no it's s e n at the end", "Petersen"),
+        ("Lee", "no the long way, l e i g h", "Leigh"),
+    ],
+)
+def test_the_words_around_a_spelling_are_not_spelled_too(wrong, correction, meant):
+    offer = corrected(kind="name", first=[wrong], read_back=wrong, correction=[correction])
+    assert offer.value.replace("'", "").title() == meant
+
+
+def test_a_letter_that_differs_from_the_refused_one_gets_its_code_word():
+    offer = corrected(kind="code", first=["BD4815"], read_back="BD4815", correction=["no DD4815"])
+    assert offer.spoken == "D for delta D, 4 8 1 5"

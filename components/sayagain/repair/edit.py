@@ -90,7 +90,7 @@ class _Run(NamedTuple):
 def read_edit(text: str, language: str) -> Edit:
     text = _without_gloss(text, language)
     stretches = _stretches(text, language)
-    if not _is_about_a_value(stretches):
+    if not (_is_about_a_value(stretches) or _equates_digits(text, stretches, language)):
         return Edit(new=text)
     reader = _EditReader(text, language)
     for position, stretch in enumerate(stretches):
@@ -126,6 +126,8 @@ def _stretches(text: str, language: str) -> list[_Stretch]:
     words, table = [token.text for token in found], cues(language, "edits")
     # Nearly every turn has an article or an "is", and those alone make no edit.
     has_a_cue = table.within(words) & {*_TELLING, *_PLACES, "change", "after", "before"}
+    if not has_a_cue and len(words) < 7 and sum(t.is_number for t in terms(text, language)) == 2:
+        has_a_cue = table.within(words) & {"equals"}
     if len(words) > _MOST_WORDS or not (has_a_cue or _has_a_count(words, language)):
         return []
     stretches: list[_Stretch] = []
@@ -186,6 +188,15 @@ def _is_about_a_value(stretches: list[_Stretch]) -> bool:
         or len(placed) > 1
         or placed[0].words > 1
     )
+
+
+def _equates_digits(text: str, stretches: list[_Stretch], language: str) -> bool:
+    """As "the seven is a two" does."""
+    own = [n for n, stretch in enumerate(stretches) if not stretch.cues]
+    if len(own) != 2 or own[0] != 1 or not any("equals" in s.cues for s in stretches[2 : own[1]]):
+        return False
+    said = (text[stretches[n].start : stretches[n].end] for n in own)
+    return all(term.is_number for each in said for term in terms(each, language))
 
 
 class _EditReader:

@@ -87,7 +87,7 @@ class Offers:
                 offers[key] = replace(
                     first, probability=round(first.probability + offer.probability, 4)
                 )
-        return _with_speech(list(offers.values())[:MOST_OFFERS], kind)
+        return _with_speech(list(offers.values())[:MOST_OFFERS], kind, belief.last_refused)
 
     def directory(self, field: Field, kind: Kind) -> Directory:
         if (field.name, kind) not in self._directories:
@@ -266,7 +266,8 @@ def _without(chances: Weighted, is_ruled_out: Callable[[str], bool]) -> Weighted
     return {value: chance / total for value, chance in rest.items()}
 
 
-def _with_speech(offers: list[Offer], kind: Kind) -> list[Offer]:
+def _with_speech(offers: list[Offer], kind: Kind, refused: str | None) -> list[Offer]:
+    """Each is said so that it is told from its rivals, and from the value last refused."""
     spoken = []
     for offer in offers:
         shown = kind.shown(offer.canonical or offer.words, offer.words)
@@ -275,6 +276,6 @@ def _with_speech(offers: list[Offer], kind: Kind) -> list[Offer]:
             for each in offers
             if each is not offer and each.probability >= _LEAST_RIVAL * offer.probability
         ]
-        said = offer.spoken or kind.spoken(offer.words, rivals)
+        said = offer.spoken or kind.spoken(offer.words, [*rivals, *filter(None, [refused])])
         spoken.append(replace(offer, canonical=shown, spoken=said if said != offer.words else None))
     return spoken

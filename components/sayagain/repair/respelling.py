@@ -95,7 +95,10 @@ class _Changes:
         counted = edit.operation and counted_symbols(edit.new, self._language)
         if counted and set(counted) <= set(self._alphabet):
             return {counted: 1.0}
-        return self._fragments(edit.new)
+        ways = self._fragments(edit.new)
+        # A word's first letter is a long shot, and no ground to take a letter out.
+        least = max(ways.values(), default=0) / 2 if edit.operation == "lacking" else 0
+        return {symbols: weight for symbols, weight in ways.items() if weight >= least}
 
     def _places(self, new: str) -> list[Place]:
         base, edit = self._base, self._edit

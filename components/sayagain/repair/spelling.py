@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from itertools import takewhile
 
 from rapidfuzz.distance import Indel, Levenshtein
 
@@ -37,10 +38,19 @@ def letters_in(text: str, language: str) -> str:
     if not is_spelled(text, language):
         return ""
     words = text.split()
+    if (start := _after_talk(words, language)) and (rest := " ".join(words[start:])):
+        return letters_in(rest, language) or text
     for n, word in enumerate(words[:_MOST_WORDS]):
         if _is_said_whole(word, language) and (rest := _without_word(words, n, language)):
             return letters_in(rest, language) or text
     return text
+
+
+def _after_talk(words: list[str], language: str) -> int:
+    """Where the letters of "the long way, L E I G H" start. 0 if no phrase comes before them."""
+    talk = [word.strip(",.") for word in takewhile(lambda w: _is_talk(w, language), words)]
+    has_grammar = any(lexicon(language).role(word.casefold()) is Role.FUNCTION for word in talk)
+    return len(talk) if len(talk) > 1 and has_grammar else 0
 
 
 def spelled_words(text: str, language: str) -> dict[str, float]:

@@ -263,6 +263,9 @@ def number_options(found: list[Term], position: int, language: str) -> list[Opti
     options += [
         Option(digits[:-2] + n, 0.05) for n in sounding_like(digits[-2:], language) if n[1:]
     ]
+    if len(digits) == 2 and (sounded := symbols_sounded(digits, language))[1:].isalpha():
+        # "Forty" may be 4 T.
+        options.append(Option(sounded, 0.05))
     following = next((t.text for t in found[position + 1 : position + 2] if t.is_number), "0")
     zeros = len(digits) - len(digits.rstrip("0")) if int(digits[:9]) and following[0] != "0" else 0
     kept = digits[: len(digits) - min(zeros, len(following))]

@@ -21,7 +21,7 @@ from sayagain.text.words import mentions
 # What speaks for "none of these": a constant, and whether there is a second and a third attempt.
 NOTHING_FEATURES = 3
 
-_MOST_ATTEMPTS, _MOST_RESULTS = 4, 24
+_MOST_ATTEMPTS, _MOST_RESULTS, _MOST_STATED = 4, 24, 12
 # The chance that a correction means none of the things that it seems to say.
 _MISREAD = 0.08
 # How far earlier attempts count in choosing among the results of one correction.
@@ -241,7 +241,8 @@ def _choose_among(
     kind: Kind, stated: Weighted, earlier: Sequence[Versions], is_ruled_out: Callable[[str], bool]
 ) -> Weighted:
     """Earlier attempts share out the weight of what is left, but cannot add to it."""
-    values = [value for value in stated if not is_ruled_out(value)]
+    ranked = sorted(stated, key=stated.__getitem__, reverse=True)
+    values = [value for value in ranked if not is_ruled_out(value)][:_MOST_STATED]
     if not values:
         return {}
     weights = np.array([stated[value] for value in values])

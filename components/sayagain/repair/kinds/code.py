@@ -4,8 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 
 from sayagain.repair.channel import Automaton
+from sayagain.repair.edit import Edit
 from sayagain.repair.kinds.kind import Versions
 from sayagain.repair.kinds.spelled import Spelled
+from sayagain.repair.splices import Weighted
 from sayagain.repair.standards import standard_for
 from sayagain.repair.symbols import DIGITS, LETTERS, has_code_words, say_symbol
 from sayagain.repair.talk import is_symbols
@@ -44,6 +46,11 @@ class Code(Spelled):
 
     def is_part(self, text: str) -> bool:
         return is_symbols(text, self.language) and any(o[0].symbols for o in self.hear(text))
+
+    def edited(self, base: str, edit: Edit) -> Weighted:
+        """One word may be a misheard symbol, but "knock the three" is not K, B, 3."""
+        is_talk = len(edit.new.split()) > 1 and not (edit.operation or self.is_part(edit.new))
+        return {} if is_talk else super().edited(base, edit)
 
     def is_spelled_out(self, text: str) -> bool:
         return has_code_words(text, self.language)

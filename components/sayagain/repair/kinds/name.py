@@ -39,8 +39,8 @@ from sayagain.repair.symbols import (
 from sayagain.repair.talk import is_plain_words, is_sentence
 from sayagain.text.caches import word_cache
 from sayagain.text.lexicon import Role, lexicon
-from sayagain.text.pronounce import pronounce
 from sayagain.text.tokens import base_language
+from sayagain.text.word import word as plain_word
 from sayagain.text.words import mentions
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
@@ -126,7 +126,7 @@ class Name(Spelled):
         if len(base.split()) > 2 and not self.is_part(base):
             # What was read back is talk, so no part of it is worth keeping.
             return {}
-        if is_about_letters(edit, self.language):
+        if is_about_letters(edit, self.language) or self._spells_an_end(base, edit):
             return self._respelled(base, edit)
         results: Weighted = {}
         for in_words, weight in with_spelled_words(edit, self.language):
@@ -141,6 +141,13 @@ class Name(Spelled):
                 if value := self.read(result):
                     results[value] = results.get(value, 0.0) + weight * fit
         return results
+
+    def _spells_an_end(self, base: str, edit: Edit) -> bool:
+        """As "S E N at the end" does of Peterson."""
+        if edit.side not in ("start", "end") or edit.unit or not self.is_spelled_out(edit.new):
+            return False
+        word = base.split()[0 if edit.side == "start" else -1]
+        return len(likeliest(self.hear(edit.new))) < len(word) - 1
 
     def _respelled(self, base: str, edit: Edit) -> Weighted:
         """In "Smith with an I", the recogniser may have got the name right this time."""
@@ -276,11 +283,12 @@ class Name(Spelled):
         return kept[-1] - kept[0] + 1 if kept else 0
 
     def _phones(self, symbols: str) -> bytes:
-        return b"".join([pronounce(word, self.language) for word in symbols.split()])
+        return b"".join([plain_word(word, self.language).phones for word in symbols.split()])
 
     def written(self, canonical: str, like: Collection[str] = ()) -> str:
         """With the accents, hyphens and capitals of the words as they were heard."""
         words = [word for text in like for word in _WORD.findall(text) if not word.isupper()]
+        words = [word for word in words if len(word) > 1]
         styled = {self.symbols(word): word[0].upper() + word[1:] for word in reversed(words)}
         return " ".join(
             styled.get(word.lower()) or with_accents(word, like, self.language)
@@ -305,6 +313,12 @@ def with_spelled_words(edit: Edit, language: str) -> Iterator[tuple[Edit, float]
     """The edit with any spelling in it made into a word, in each likely way."""
     words = {} if any(map(str.isdecimal, edit.new)) else spelled_words(edit.new, language)
     for word, weight in words.items():
+        # In "with an A, O B R I A N", the first letter is named and the others spell the word.
+        names_one = edit.operation == "having" and word[0] in word[2:] and word[0] != word[1]
+        if names_one and edit.new[1:2] == ",":
+            word = word[1:]
+        elif names_one:
+            yield replace(edit, new=word[1:].title(), operation=None), weight
         yield replace(edit, new=word.title(), operation=None), weight
     if not words:
         # "It starts with an H, Hill".

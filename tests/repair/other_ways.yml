@@ -1,0 +1,41 @@
+# Model-written corrections, in ways that the edits were not designed for.
+- {language: en, kind: name, first: ["Macdonald"], read_back: "Macdonald", correction: ["no it's all one word but no a, m c d o n a l d"], meant: "Mcdonald"}
+- {language: en, kind: name, first: ["Lee"], read_back: "Lee", correction: ["no the long way, l e i g h"], meant: "Leigh"}
+- {language: en, kind: name, first: ["Sean Boyle"], read_back: "Sean Boyle", correction: ["no sean is spelt s h a u n"], meant: "Shaun Boyle"}
+- {language: en, kind: name, first: ["Peterson"], read_back: "Peterson", correction: ["no it's s e n at the end"], meant: "Petersen"}
+- {language: en, kind: name, first: ["Vickers"], read_back: "Vickers", correction: ["no that should be a w at the front"], meant: "Wickers"}
+- {language: en, kind: name, first: ["Marie Hunt"], read_back: "Marie Hunt", correction: ["no drop the e and put an a, maria"], meant: "Maria Hunt"}
+- {language: en, kind: name, first: ["Dawson"], read_back: "Dawson", correction: ["no with an l as in london"], meant: "Lawson"}
+- {language: en, kind: name, first: ["Grant"], read_back: "Grant", correction: ["no grand, like a grand piano"], meant: "Grand"}
+- {language: en, kind: name, first: ["Carter"], read_back: "Carter", correction: ["no p, p for peter, parter"], meant: "Parter"}
+- {language: en, kind: name, first: ["Olsen"], read_back: "Olsen", correction: ["no o n not e n"], meant: "Olson"}
+- {language: en, kind: code, first: ["TK4471"], read_back: "TK4471", correction: ["no the k should be a j"], meant: "TJ4471"}
+- {language: en, kind: code, first: ["TK4471"], read_back: "TK4471", correction: ["no three fours"], meant: "TK44471"}
+- {language: en, kind: code, first: ["TK4471"], read_back: "TK4471", correction: ["no the seven's a two"], meant: "TK4421"}
+- {language: en, kind: code, first: ["TK4471"], read_back: "TK4471", correction: ["no it goes four seven four one"], meant: "TK4741"}
+- {language: en, kind: code, first: ["MB2093"], read_back: "MB2093", correction: ["no november not mike"], meant: "NB2093"}
+- {language: en, kind: code, first: ["MB2093"], read_back: "MB2093", correction: ["no there's nothing after the nine"], meant: "MB209"}
+- {language: en, kind: code, first: ["58213"], read_back: "58213", correction: ["no after the eight it's six one three"], meant: "58613"}
+- {language: en, kind: code, first: ["58213"], read_back: "58213", correction: ["no knock the three off the end"], meant: "5821"}
+- {language: en, kind: phone, first: ["2025550143"], read_back: "2025550143", correction: ["no the last four are zero one three four"], meant: "2025550134"}
+- {language: en, kind: phone, first: ["2025550143"], read_back: "2025550143", correction: ["no it's three oh two at the start"], meant: "3025550143"}
+- {language: en, kind: amount, first: ["$40"], read_back: "$40", correction: ["no fourteen, one four"], meant: "14"}
+- {language: en, kind: amount, first: ["$115"], read_back: "$115", correction: ["no a hundred and fifty, five zero"], meant: "150"}
+- {language: en, kind: amount, first: ["$25"], read_back: "$25", correction: ["no twenty five hundred"], meant: "2500"}
+- {language: en, kind: amount, first: ["$18.00"], read_back: "$18.00", correction: ["no eighty, as in eight zero"], meant: "80"}
+- {language: en, kind: number, first: ["2"], read_back: "2", correction: ["no one more than that, three"], meant: "3"}
+- {language: en, kind: date, first: ["May 6, 1971"], read_back: "May 6, 1971", correction: ["no I was born in seventy nine"], meant: "1979-05-06"}
+- {language: en, kind: date, first: ["May 6, 1971"], read_back: "May 6, 1971", correction: ["no same day but in march"], meant: "1971-03-06"}
+- {language: en, kind: date, first: ["July 2, 1990"], read_back: "July 2, 1990", correction: ["no twenty second not second"], meant: "1990-07-22"}
+- {language: en, kind: time, first: ["9:00 AM"], read_back: "9:00 AM", correction: ["no at night"], meant: "21:00"}
+- {language: en, kind: time, first: ["3:15 PM"], read_back: "3:15 PM", correction: ["no quarter to, not quarter past"], meant: "14:45"}
+- {language: en, kind: email, first: ["tom.reed@example.com"], read_back: "tom.reed@example.com", correction: ["no reed is r e i d"], meant: "tom.reid@example.com"}
+- {language: en, kind: email, first: ["tom.reed@example.com"], read_back: "tom.reed@example.com", correction: ["no there's no dot between tom and reed"], meant: "tomreed@example.com"}
+- {language: en, kind: text, first: ["14 Oak Road"], read_back: "14 Oak Road", correction: ["no it's avenue not road"], meant: "14 Oak Avenue"}
+- {language: de, kind: name, first: ["Schmidt"], read_back: "Schmidt", correction: ["nein mit doppel t am ende"], meant: "Schmitt"}
+- {language: de, kind: code, first: ["KA3317"], read_back: "KA3317", correction: ["nein die sieben ist eine zwei"], meant: "KA3312"}
+- {language: fr, kind: name, first: ["Durand"], read_back: "Durand", correction: ["non avec un t à la fin"], meant: "Durant"}
+- {language: fr, kind: code, first: ["75013"], read_back: "75013", correction: ["non ça finit par seize"], meant: "75016"}
+- {language: es, kind: name, first: ["Ximena"], read_back: "Ximena", correction: ["no con jota"], meant: "Jimena"}
+- {language: pl, kind: code, first: ["00950"], read_back: "00950", correction: ["nie na końcu jest siedem"], meant: "00957"}
+- {language: it, kind: date, first: ["5 giugno 1988"], read_back: "5 giugno 1988", correction: ["no luglio non giugno"], meant: "1988-07-05"}
