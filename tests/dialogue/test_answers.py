@@ -98,7 +98,12 @@ def test_the_bot_is_not_left_with_the_value_that_an_answer_denies():
     lines = "humor | Houston", "humor | Austin", "no", "not Austin, Houston"
     call = Scripted(form(listed("city")), *lines)
     assert call.beats[2].move.offer.words == "Austin"
-    assert call.reply == "Did you say Houston?"
+    assert call.slots == {"city": "Houston"}
+
+
+def test_a_refused_value_that_is_named_outright_is_not_turned_into_its_neighbour():
+    lines = "Boston", "no", "houstoo | Houston", "not Houston, Boston"
+    assert Scripted(form(listed("city", "check")), *lines).reply == "Did you say Boston?"
 
 
 def test_a_listed_value_that_was_heard_is_asked_about_before_a_spelling():

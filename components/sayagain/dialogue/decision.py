@@ -196,6 +196,8 @@ class Decision:
         is_clear = best.probability >= WORTH_ASKING and is_of_the_kind
         if said and kind.same(said, best.words) and (is_clear or kind.is_spelled_out(said)):
             return best
+        if self.heard and self.belief.field.is_closed:
+            return None  # The turn names another listed value outright.
         evidence = self.state.setup.offers.evidence(self.belief, attempt)
         mends = is_edit(kind, evidence) or (attempt.direct and self.is_a_part(said))
         return best if mends and best.probability >= SURE else None

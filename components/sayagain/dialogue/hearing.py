@@ -37,7 +37,8 @@ def named_for(belief: Belief, now: Exchange) -> str | None:
     parts = (edit.new if edit.operation == "lacking" else edit.old).split(",")
     denied = [each for each in named if any(mentions(part, each, language) for part in parts)]
     if not edit.new and len(set(denied)) > 1:
-        denied = [each for each in denied if belief.holds(each)] or denied
+        at_issue = belief.last_refused or ""
+        denied = [e for e in denied if belief.holds(e) or belief.kind.same(e, at_issue)] or denied
     return next((each for each in named if each not in denied), _vouched_for(belief, now))
 
 
