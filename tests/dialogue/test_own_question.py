@@ -93,6 +93,17 @@ def test_a_misheard_yes_does_not_end_the_question(words, intent):
     assert call.reply == "Did you say New York?"
 
 
+def test_a_yes_that_is_misheard_as_a_request_does_not_stop_the_job():
+    call = asked_about_smith(form(text("surname"), misreads={"forget": "request"}))
+    assert call.then("forget | correct").reply == "Did you say Smith?"
+    assert call.then("forget | correct").beats[-1].out.got == ["request"]
+
+
+def test_an_aside_that_the_nlu_takes_for_a_no_refuses_no_offer():
+    call = asked_about_smith().then("not now I'm on the phone")
+    assert call.verdicts[-1].refused == ("Swift",)
+
+
 def test_a_value_that_was_never_refused_can_be_asked_about_again():
     call = Scripted(form(listed("city")), "new pork", "new pork", "", "")
     assert call.own_question is None

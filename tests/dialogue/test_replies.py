@@ -30,6 +30,11 @@ def test_a_yes(text, language):
     assert not reply.says_no
 
 
+@pytest.mark.parametrize(("text", "words"), [("t y l ER", "t y l ER"), ("Tyler, er", "Tyler")])
+def test_the_last_letters_of_a_spelling_are_no_filler(text, words):
+    assert reply_in(text, "en").words == words
+
+
 @in_languages(
     en="okay, stop / yes but / okay? / yes, hang on / yes, cancel that / okay, say that again / "
     "yes dear, in a minute / right now / I'm not sure / sure, if it is free / um",

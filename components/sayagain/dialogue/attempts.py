@@ -45,7 +45,7 @@ def _after_yes_or_no(state: CallState, now: Exchange) -> dict[str, Belief]:
 
 
 def _after_offer(belief: Belief, now: Exchange, asked: Move) -> Belief:
-    if not now.says_no:
+    if not now.says_no or now.is_an_aside:
         return belief
     return belief.refusing(now.index, *(each.words for each in (asked.offer, asked.rival) if each))
 

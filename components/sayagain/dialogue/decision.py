@@ -5,7 +5,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from sayagain.dialogue.aim import likeness_to
-from sayagain.dialogue.fit import is_alike
+from sayagain.dialogue.fit import edits, is_alike
 from sayagain.dialogue.hearing import spelling_in
 from sayagain.dialogue.refusals import refusing_held
 from sayagain.dialogue.reply import reply_in
@@ -198,8 +198,9 @@ class Decision:
             return best
         if self.heard and self.belief.field.is_closed:
             return None  # The turn names another listed value outright.
-        evidence = self.state.setup.offers.evidence(self.belief, attempt)
-        mends = is_edit(kind, evidence) or (attempt.direct and self.is_a_part(said))
+        mends = edits(self.belief, self.now, attempt.base) or (
+            attempt.direct and self.is_a_part(said)
+        )
         return best if mends and best.probability >= SURE else None
 
     @property

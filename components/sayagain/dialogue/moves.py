@@ -67,7 +67,9 @@ def ask_about_going_back(decision: Decision) -> Move | None:
     if not (attempt and heard and refusal and refusal.index < attempt.index):
         return None
     is_at_issue = belief.kind.same(heard, attempt.base or "") or belief.was_offered(heard)
-    return None if is_at_issue else ask(decision, SURE) or ask_as_heard(decision, heard)
+    return (
+        None if is_at_issue else ask(decision, SURE, times_heard=1) or ask_as_heard(decision, heard)
+    )
 
 
 def change_tack(decision: Decision) -> Move | None:

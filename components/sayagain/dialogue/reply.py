@@ -212,9 +212,16 @@ def _without_closing(text: str, found: list[Token], language: str) -> list[Token
         is_symbol = end - start == 1 and cues(language, "symbols").at(words, start)[0]
         alone = stands_alone(text, found[start].start, found[-1].end)
         is_a_name = _is_in_a_name(text, found[start], found[start - 1], language)
-        if end == len(found) and names in _CLOSINGS and alone and not (is_symbol or is_a_name):
+        # The "ER" of "T Y L ER" is the end of a spelling.
+        is_letters = end - start == 1 and len(words[start]) == 2 and _ends_in_letters(words[:start])
+        is_a_value = is_symbol or is_a_name or is_letters
+        if end == len(found) and names in _CLOSINGS and alone and not is_a_value:
             return _without_closing(text, found[:start], language)
     return found
+
+
+def _ends_in_letters(words: list[str]) -> bool:
+    return len(words) > 1 and all(len(word) == 1 and word.isalpha() for word in words[-2:])
 
 
 def _is_in_a_name(text: str, cue: Token, beside: Token, language: str) -> bool:

@@ -8,10 +8,12 @@ from msgspec import Struct
 from sayagain.detect.observation import Observation
 from sayagain.detect.repeats import Recurrence, RepeatFinder
 from sayagain.dialogue.reply import Reply
+from sayagain.dialogue.thresholds import LONGEST_NO
 from sayagain.move import QUESTIONS, Move, MoveName, Offer, Tack
 from sayagain.repair.belief import Belief
 from sayagain.repair.field import Field, Fields
 from sayagain.repair.offers import Offers
+from sayagain.text.tokens import tokens
 from sayagain.turn import Conduct, Prompt, Turn
 
 Occasion = Literal[
@@ -87,6 +89,14 @@ class Exchange(Struct, frozen=True, kw_only=True):
     def says_no(self) -> bool:
         """Whether the words are a no, or the bot would take them for one."""
         return self.reply.says_no or self.intent == "no" or bool(self.turn.refusal)
+
+    @property
+    def is_an_aside(self) -> bool:
+        """A bot's NLU may know a no that the word lists lack, but it takes much talk for one."""
+        is_talk = self.reply.declines or len(tokens(self.turn.text)) > LONGEST_NO
+        return (
+            is_talk and bool(self.reply.words) and not (self.reply.refuses or self.reply.edit.old)
+        )
 
     def links_to(self, belief: Belief) -> bool:
         """Whether the earlier turn that this one is most like is an attempt at that slot."""

@@ -6,7 +6,6 @@ from sayagain.dialogue.hearing import is_an_echo, needs_a_known_value, slots_nam
 from sayagain.dialogue.objection import objection_in
 from sayagain.dialogue.state import CallState, Exchange, Occasion
 from sayagain.dialogue.subject import twins_read_back
-from sayagain.dialogue.thresholds import LONGEST_NO
 from sayagain.text.tokens import tokens
 
 Target = tuple[str | None, Occasion | None]
@@ -75,9 +74,7 @@ def _is_no_aside(state: CallState, now: Exchange) -> bool:
     reply, held = now.reply, state.beliefs[state.read_back[0]].held or ""
     if reply.edit.old and not reply.refuses:
         return calls_wrong(held, reply.edit.old, now.turn.language)
-    # A bot's NLU may know a no that the word lists lack, but it takes much other talk for one.
-    is_talk = reply.declines or len(tokens(now.turn.text)) > LONGEST_NO
-    return reply.refuses or not (reply.words and is_talk)
+    return not now.is_an_aside
 
 
 def _contrasts_an_answer(state: CallState, now: Exchange) -> bool:

@@ -78,10 +78,14 @@ def _bot_takes_what_is_denied(decision: Decision) -> bool:
 
 
 def _about_contrast(decision: Decision) -> Move:
-    own = decision.own_value
-    if own and own.words == decision.heard and not reach.needs_extractor(decision, own):
+    own, heard = decision.own_value, decision.heard
+    if own and own.words == heard and not reach.needs_extractor(decision, own):
         return put_in(decision, own)
-    return ask(decision, WORTH_ASKING) or Move("repeat", decision.slot)
+    is_insisted = heard and decision.belief.refusal_of(heard)
+    question = (
+        ask_as_heard(decision, heard) if heard and is_insisted else ask(decision, WORTH_ASKING)
+    )
+    return question or Move("repeat", decision.slot)
 
 
 def _had_stray_words(decision: Decision, heard: str) -> bool:
@@ -146,14 +150,17 @@ def _about_refused_value(decision: Decision, heard: str, refusal: Refusal) -> Mo
         each.index for each in belief.attempts if each.heard and belief.kind.same(each.heard, heard)
     ]
     is_first_repeat = sum(index > refusal.index for index in given_at) < 2
-    if is_first_repeat and belief.field.is_closed and (question := ask(decision, LIKELY)):
-        return question
     if _was_only_a_guess(belief, heard):
         return let_through(decision)  # The bot has never had it.
+    may_have_a_rival = (
+        is_first_repeat and belief.field.is_closed and not decision.now.reply.edit.old
+    )
+    if may_have_a_rival and (question := ask(decision, LIKELY)):
+        return question
     if len(given_at) == 1 and len(belief.attempts) > 1:
         # The caller refused it before the bot had it from them, and now is heard to say it.
         may_pass = belief.read_back_at is not None
-    elif not is_first_repeat:
+    elif not is_first_repeat or decision.now.reply.edit.old:
         may_pass = belief.was_offered(heard)
     else:
         # The bot could only fail again, so a wrong question loses nothing. But without a list,

@@ -11,11 +11,13 @@ from sayagain.dialogue.decision import Decision
 from sayagain.dialogue.hearing import is_an_echo
 from sayagain.dialogue.moves import ask, ask_about_going_back, change_tack, let_through, put_in
 from sayagain.dialogue.objection import answers_the_bot
+from sayagain.dialogue.reply import reply_in
 from sayagain.dialogue.rules.answer import about_answer
 from sayagain.dialogue.rules.choice import picked
 from sayagain.dialogue.thresholds import MAX_ASKED, MAX_ASKED_ON_REQUEST, SURE
 from sayagain.move import NO_MOVE, Move, Offer
 from sayagain.repair.belief import Attempt
+from sayagain.turn import Turn
 
 
 def conclude(decision: Decision, asked: Move) -> Move:
@@ -32,7 +34,9 @@ def conclude(decision: Decision, asked: Move) -> Move:
     if decision.attempt and not may_be_a_yes and not _denies_a_change(decision, asked):
         return _about_new_attempt(decision, decision.attempt, asked)
     if _wants_something_else(decision):
-        return _give_way(decision)
+        # Only sayagain's question brought the risk of hearing "correct" as "forget".
+        again = _again(decision, asked, MAX_ASKED) if _may_be_yes_or_no(now.turn) else None
+        return again or _give_way(decision)
     if now.says_no:
         return _about_no(decision, asked)
     return _about_no_answer(decision, asked)
@@ -53,7 +57,7 @@ def _about_new_attempt(decision: Decision, attempt: Attempt, asked: Move) -> Mov
     is_bare = not (now.says_no or now.reply.assents)
     if own and is_bare and asked.offer and own.value == asked.offer.value:
         # It may be an echo, so it counts only as far as the caller's own words would.
-        if decision.is_asked_for or reach.may_replace(decision, own):
+        if now.reply.edit.is_plain and (decision.is_asked_for or reach.may_replace(decision, own)):
             return put_in(decision, own)
         return _again(decision, asked, MAX_ASKED) or _close(decision)
     if own and (reach.may_replace(decision, own) or _is_a_clear_answer(decision, own)):
@@ -129,7 +133,7 @@ def _give_way(decision: Decision) -> Move:
         return replace(_release(decision), then=Move("resume", follows=True))
     # The NLU may take "yes, hang on" or an echo for a request, and a text slot would keep it.
     now = decision.now
-    is_no_wish = now.reply.is_only_cues or is_an_echo(now)
+    is_no_wish = reply_in(now.turn.text, now.turn.language).is_only_cues or is_an_echo(now)
     return _close(decision) if is_no_wish and decision.slot in now.fills else NO_MOVE
 
 
@@ -164,6 +168,12 @@ def _release(decision: Decision) -> Move:
 def _denies_a_change(decision: Decision, asked: Move) -> bool:
     """After "Austin instead of Boston?", a no with no clear value leaves Boston as it is."""
     return asked.name == "confirm_change" and decision.now.reply.refuses and not decision.own_value
+
+
+def _may_be_yes_or_no(turn: Turn) -> bool:
+    """Whether another hypothesis is nothing but that."""
+    others = (reply_in(each.text, turn.language) for each in turn.nbest[1:])
+    return any(each.agrees or (each.refuses and each.is_only_cues) for each in others)
 
 
 def _wants_something_else(decision: Decision) -> bool:
