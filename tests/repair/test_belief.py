@@ -85,3 +85,18 @@ def test_a_known_value_is_found_though_the_log_names_no_slot():
     again = Turn.heard("no, Austin", bot=Prompt("To Boston, is that right?"))
     best = detector.detect(again, earlier).values["city"][0]
     assert (best.value, best.probability >= SURE) == ("Austin", True)
+
+
+@pytest.mark.parametrize(
+    ("about", "heard", "canonical"),
+    [
+        ({"kind": "name"}, "Marie de la Tour", "Marie De La Tour"),
+        ({"pattern": r"\d{5}"}, "oui bonjour mon code postal c'est le 44 300", "44300"),
+        ({"pattern": r"\d{5}"}, "80 14 200", "94200"),
+        ({"kind": "date"}, "le 7 mais 1950", "1950-05-07"),
+        ({"kind": "date"}, "3 août 19 100 52", "1952-08-03"),
+        ({"kind": "date"}, "15 janvier 1000 900 32", "1932-01-15"),
+    ],
+)
+def test_a_first_attempt_is_read_as_french_recognisers_write_it(about, heard, canonical):
+    assert believed(about, heard, language="fr-FR")[0].canonical == canonical

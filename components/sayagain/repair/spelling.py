@@ -105,8 +105,9 @@ def parted(letters: str, name: str) -> str:
 def with_accents(word: str, like: Collection[str], language: str) -> str:
     """A plain word with the accents that its letters have in texts that say or spell much of it."""
     letters = list(word)
-    for text in (text for text in like if not text.isascii()):
-        for model in (*WORD.findall(text.lower()), _accented_letters(text, language)):
+    for text in like:
+        models = (*WORD.findall(text.lower()), _accented_letters(text, language))
+        for model in (model for model in models if not model.isascii()):
             plain = "".join([folded(letter)[:1] or letter for letter in model])
             if (
                 Indel.normalized_similarity(plain, word.lower()) < _SAME_WORD
@@ -114,12 +115,15 @@ def with_accents(word: str, like: Collection[str], language: str) -> str:
             ):
                 continue
             for own, other, size in Indel.opcodes(word.lower(), plain).as_matching_blocks():
-                for n, letter in enumerate(model[other : other + size], own):
+                # A letter or two in common are chance.
+                shared = model[other : other + size] if size >= min(3, len(word)) else ""
+                for n, letter in enumerate(shared, own):
                     if not letter.isascii() and len(folded(letter)) == 1:
                         letters[n] = letter.upper() if word[n].isupper() else letter
     return "".join(letters)
 
 
+@word_cache(4096)
 def _accented_letters(text: str, language: str) -> str:
     """The letters that a text names, accents and all."""
     words, letters, position = [token.text for token in located(text)], [], 0

@@ -19,6 +19,7 @@ from sayagain.repair.talk import is_plain_words, is_sentence
 from sayagain.text.caches import word_cache
 from sayagain.text.language import code_words, cues, first_entry, language_of
 from sayagain.text.lexicon import Role, lexicon
+from sayagain.text.numbers import numerals
 from sayagain.text.pronounce import pronounce
 from sayagain.text.terms import Term, sounding_like, terms
 
@@ -204,6 +205,8 @@ def _options(
 ) -> tuple[list[Option], int]:
     """`in_code`: the text has code words, so an unknown word is likely to be one too."""
     term = found[position]
+    if term.is_number and (total := _counted_on(words[position : position + 2], language)):
+        return [Option(term.text + words[position + 1], 1), Option(total, 0.7)], position + 2
     if term.is_number:
         return number_options(found, position, language), position + 1
     word = folded(term.text)
@@ -279,6 +282,17 @@ def number_options(found: list[Term], position: int, language: str) -> list[Opti
         # "Quatre-vingt-douze cent trente" is 92 and 130, rather than 9230.
         options.append(Option(f"{digits[:2]}1{digits[2:]}", 0.15))
     return options
+
+
+def _counted_on(numbers: list[str], language: str) -> str | None:
+    """The one number that two sound like in a row, as 80 and 14 do like 94 in French."""
+    if len(numbers) < 2 or not all(len(n) == 2 and n.isdecimal() for n in numbers):
+        return None
+    if numbers[0][1] != "0" or numbers[1][0] != "1":
+        return None
+    total, names = str(sum(map(int, numbers))), numerals(language).names
+    is_one = len(total) == 2 and names(total)[-1:] == names(numbers[1])[-1:] != []
+    return total if is_one and names(total)[0] == names(numbers[0])[0] else None
 
 
 def _is_among_digits(found: list[Term], position: int) -> bool:

@@ -5,7 +5,7 @@ from sayagain.text.language import code_words, cues
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.terms import terms
 
-_SHORTEST_SENTENCE = 3
+_SHORTEST_SENTENCE, _LONGEST_NAME, _LONG_NUMBER = 3, 4, 5
 
 
 @word_cache(4096)
@@ -16,6 +16,11 @@ def is_sentence(text: str, language: str) -> bool:
     """
     found, role = terms(text, language), lexicon(language).role
     if len(found) < _SHORTEST_SENTENCE or 2 * sum(len(t.text) > 1 for t in found) < len(found):
+        return False
+    # Neither "Marie de la Tour" nor a sentence around a long number is mere talk.
+    ends = (role(term.text) is Role.CONTENT for term in (found[0], found[-1]))
+    digits = sum(len(term.text) for term in found if term.is_number)
+    if (len(found) <= _LONGEST_NAME and all(ends)) or digits >= _LONG_NUMBER:
         return False
     grammar = plain = names = others = 0
     for term in found:

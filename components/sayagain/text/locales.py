@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from anyascii import anyascii
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
 
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.tokens import base_language, tokens
@@ -45,6 +47,13 @@ def day_comes_first(tag: str) -> bool:
 def month_of(word: str, tag: str) -> int | None:
     plain = anyascii(word)
     return _months(tag).get(plain) or _month_stems(tag).get(plain[:-1])
+
+
+def month_like(word: str, tag: str) -> int | None:
+    """The month whose name a word has one letter more or fewer than, as "mais" has "mai"."""
+    months = _months(tag)
+    near = process.extractOne(anyascii(word), list(months), scorer=Indel.distance, score_cutoff=1)
+    return months[near[0]] if near and len(word) > 2 else None
 
 
 @lru_cache(maxsize=64)

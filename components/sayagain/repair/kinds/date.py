@@ -10,7 +10,7 @@ from sayagain.repair.kinds.parts import InParts, Parts, Readings
 from sayagain.text.caches import word_cache
 from sayagain.text.language import cues
 from sayagain.text.lexicon import Role, lexicon
-from sayagain.text.locales import day_comes_first, month_of, written_date
+from sayagain.text.locales import day_comes_first, month_like, month_of, written_date
 from sayagain.text.terms import terms
 
 _ISO = re.compile(r"\s*(?:(\d{4})|-)-(\d\d)-(\d\d)(?:[T ]\d.*)?\s*")
@@ -20,7 +20,7 @@ _LEAP_YEAR = 2000
 _PIVOT = 35
 # What a reading loses for each liberty that it takes with the text.
 _OTHER_ORDER, _CUT, _JOINED, _SKIPPED, _TALK, _SHORT_YEAR = 0.1, 0.4, 0.5, 0.03, 0.6, 0.6
-_PAIRED = 0.9
+_PAIRED, _MISSPELT = 0.9, 0.85
 _MOST_ITEMS = 7
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "e", "o")
 
@@ -136,7 +136,12 @@ class Date(InParts):
         items: list[Item] = []
         doubtful: list[int] = []
         weight = 1.0
-        for term in terms(text, self.language):
+        found = terms(text, self.language)
+        has_month = any(month_of(term.text, self.language) for term in found)
+        for before, term, after in zip([None, *found], found, [*found[1:], None], strict=False):
+            is_amid = (
+                before and after and before.is_number and len(after.text) == 4 and after.is_number
+            )
             digits = [
                 name
                 for name in cues(self.language, "symbols").at([term.text], 0)[0]
@@ -149,6 +154,9 @@ class Date(InParts):
                 items.append(number if term.is_number else digits[0])
             elif month := month_of(term.text, self.language):
                 items.append(month)
+            elif is_amid and not has_month and (month := month_like(term.text, self.language)):
+                items.append(month)
+                weight *= _MISSPELT
             elif term.gap or term.text not in _ORDINAL_ENDINGS:
                 weight *= 1 if lexicon(self.language).role(term.text) is Role.FUNCTION else _TALK
         sure = tuple(item for n, item in enumerate(items) if n not in doubtful)
@@ -163,13 +171,19 @@ class Date(InParts):
 
 def _with_units_added(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
     for n, (first, second) in enumerate(pairwise(items)):
-        if not (isinstance(first, str) and isinstance(second, str) and len(first) > len(second)):
+        if not (isinstance(first, str) and isinstance(second, str)):
             continue
         # French counts on from sixty and eighty: "1960 19" is 1979.
         counts_on = first.endswith(("60", "80")) and len(second) == 2 and second[0] == "1"
-        if counts_on or first.endswith("0" * len(second)):
+        if len(first) > len(second) and (counts_on or first.endswith("0" * len(second))):
             total = str(int(first[:9]) + int(second[:9])).zfill(len(first))
-            yield (*items[:n], total, *items[n + 2 :])
+        elif first in ("19", "20") and second == "100":
+            total = f"{first}00"
+        else:
+            continue
+        merged = (*items[:n], total, *items[n + 2 :])
+        yield merged
+        yield from _with_units_added(merged) if len(total) == 4 else ()
 
 
 @word_cache(4096)

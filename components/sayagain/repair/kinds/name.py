@@ -108,6 +108,12 @@ class Name(Spelled):
         roles = [lexicon(self.language).role(word.casefold()) for word in words]
         return 0 < len(words) <= _MOST_WORDS and 2 * roles.count(Role.CONTENT) >= len(roles)
 
+    def is_talk(self, text: str) -> bool:
+        """A recogniser gives a name its capital, in a sentence too."""
+        return super().is_talk(text) and not any(
+            w[0].isupper() and w[2:].islower() for w in text.split()[1:]
+        )
+
     def is_spelled_out(self, text: str) -> bool:
         return is_spelled(text, self.language)
 
