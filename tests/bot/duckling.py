@@ -14,7 +14,7 @@ MONTHS = {"march": 3, "april": 4, "may": 5}
 DAYS = {"first": 1, "third": 3, "fourth": 4, "fifteenth": 15, "thirteenth": 13, "thirtieth": 30}
 
 MONEY = rf"(?P<number>{'|'.join(NUMBERS)}|\d+) (?P<unit>{'|'.join(UNITS)})"
-DATE = rf"(?:(?P<month>{'|'.join(MONTHS)}) (?:the )?|the )(?P<day>{'|'.join(DAYS)}|[12]?\d)"
+DATE = rf"(?:(?P<month>{'|'.join(MONTHS)}) (?:the )?|the )(?P<day>{'|'.join(DAYS)}|30|[12]?\d)"
 
 
 def _entity(match):
