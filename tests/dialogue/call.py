@@ -127,7 +127,7 @@ class Call:
         elif move.name == "resume":
             bot.hear(held.texts[0])
         elif move.name == "replace":
-            self._replace(move, held)
+            self._replace(move, held, beat.turn)
         elif move.name in QUESTIONS:
             rival = f" or {move.rival.words}" if move.rival else ""
             bot.out.texts.append(f"Did you say {move.offer.words}{rival}?")
@@ -144,14 +144,16 @@ class Call:
             else:
                 bot.ask_again()
 
-    def _replace(self, move, held):
+    def _replace(self, move, held, turn):
         bot, intent = self.bot, intent_of(held.texts[0], self.design)
         if move.announces:
             bot.out.texts.append(f"Changed to {move.offer.words}.")
         if bot.in_form:
             bot.asking = Asking("slot", move.slot)
         is_answer = bot.in_form or intent == "unclear"
-        bot.receive("answer" if is_answer else intent, {move.slot: move.offer.words})
+        found, fills = turn.parse.found, turn.parse.fills
+        others = {n: o.words for n, o in found.items() if n in fills and o != found.get(move.slot)}
+        bot.receive("answer" if is_answer else intent, others | {move.slot: move.offer.words})
 
 
 def _in_brief(move):

@@ -207,6 +207,15 @@ def test_a_number_is_taken_a_few_digits_at_a_time(pieces):
     assert dictating().then(*pieces).reply == "2025550187, is that right?"
 
 
+def test_a_caller_who_keeps_hesitating_hears_the_bots_own_question():
+    assert [dictating().then(*["hmm"] * n).move.name for n in (1, 2)] == ["reask", "none"]
+
+
+def test_a_short_number_with_no_refusal_is_not_spliced_into_an_offer():
+    call = Scripted(form(text("order_number", is_validated=True)), "48219", "48219", "482", "197")
+    assert call.reply == call.then("215").reply == "Did you say 482197?"
+
+
 def test_a_number_on_the_keypad_goes_to_the_bot():
     call = dictating().then("/keys")
     assert call.move.name == "none"

@@ -214,14 +214,24 @@ def test_a_correction_may_name_its_slot(words):
     assert changed_to(call) == ("order_number", "4529")
 
 
-@pytest.mark.parametrize(("slot", "word"), [("origin", "from"), ("destination", "to")])
-def test_the_word_before_a_value_tells_two_cities_apart(slot, word):
-    cities = ["Austin", "Boston", "Denver"]
+@pytest.mark.parametrize(
+    ("words", "slot", "advice"),
+    [
+        ("no, from Boston", "origin", "replace"),
+        ("no, to Boston", "destination", "replace"),
+        ("no, Boston", "origin", "replace"),
+        ("no, Houston", "origin", "replace"),
+        ("no, Detroit", "destination", "confirm"),
+        ("no, from Denver to Austin", None, "none"),
+    ],
+)
+def test_of_two_cities_the_one_that_is_pointed_at_or_sounds_alike_changes(words, slot, advice):
+    cities = ["Austin", "Boston", "Houston", "Denver", "Detroit"]
     values = {"origin": "Austin", "destination": "Denver"}
-    summary = Prompt("From Austin to Denver, is that right?", values=values)
+    summary = Prompt("Changed to Austin. From Austin to Denver, is that right?", values=values)
     detector = Detector(values=dict.fromkeys(values, cities))
-    call = [Turn.heard("Austin to Denver"), Turn.heard(f"no, {word} Boston", bot=summary)]
-    assert detector.replay(call)[-1].slot == slot
+    verdict = detector.replay([Turn.heard("Austin to Denver"), Turn.heard(words, bot=summary)])[-1]
+    assert (verdict.slot, verdict.advice) == (slot, advice)
 
 
 @pytest.mark.parametrize("words", ["no, 373", "no it ends in 15", "no the code was 373"])
@@ -278,6 +288,43 @@ def test_a_misheard_no_outweighs_the_entity_asked_for_in_a_repeat():
     assert changed_to(Scripted(TRIP, "Boston", "now Austin")) == ("origin", "Austin")
 
 
+@pytest.mark.parametrize("words", ["no to Denver", "no Boston to Denver"])
+def test_a_no_before_the_answer_to_where_to_is_no_new_origin(words):
+    assert Scripted(TRIP, "Newark", words).is_untouched
+
+
+def test_a_listed_value_in_a_remark_that_is_like_no_value_held_is_left_alone():
+    assert Scripted(form(listed("city", "check")), "Boston", "no I work in Denver").is_untouched
+
+
+def test_a_bare_no_shows_which_of_two_cities_is_wrong():
+    assert changed_to(Scripted(TRIP, "Boston", "Denver", "no", "Austin")) == (
+        "destination",
+        "Austin",
+    )
+
+
+def test_a_piece_that_the_code_already_has_is_not_put_in_again():
+    assert Scripted(form(text("booking_code")), "AB1234", "no 1234").is_untouched
+
+
+@pytest.mark.parametrize("words", ["no minus fifteen", "no fifteen a month"])
+def test_a_sum_with_a_word_beside_it_is_never_put_in_unasked(words):
+    assert Scripted(form(entity("amount", "check")), "fifty", words).move.name != "replace"
+
+
+def test_no_word_of_grammar_is_read_as_a_digit():
+    assert Scripted(ORDER, "4521", "no it can't be 4521").is_untouched
+
+
+def test_a_sum_to_add_is_no_new_amount():
+    assert Scripted(form(entity("amount", "check")), "fifty", "no add fifteen").is_untouched
+
+
+def test_a_refusal_with_the_same_mistake_in_it_brings_the_rival():
+    assert Scripted(ORDER, "4521", "no 4521 | no 4529").reply == "Did you say 4529?"
+
+
 def test_a_listed_value_amid_other_words_is_only_asked_about():
     call = Scripted(form(listed("city", "check")), "Boston", "no my sister lives in Austin")
     assert (call.move.name, call.slots) == ("confirm", {"city": "Boston"})
@@ -302,6 +349,11 @@ def test_a_short_number_that_answers_the_bot_mends_no_long_one():
 def test_a_caller_may_go_back_to_the_first_value(slot, first, second, words):
     call = Scripted(form(slot, text("date")), first, f"no {second}", words.format(first))
     assert changed_to(call) == (slot.name, first)
+
+
+def test_an_edit_may_undo_an_edit():
+    call = Scripted(ORDER, "4521", "no it ends in nine", "no it ends in one")
+    assert changed_to(call) == ("order_number", "4521")
 
 
 def test_a_request_after_a_no_is_for_the_bot():

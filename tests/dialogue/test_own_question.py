@@ -104,6 +104,36 @@ def test_an_aside_that_the_nlu_takes_for_a_no_refuses_no_offer():
     assert call.verdicts[-1].refused == ("Swift",)
 
 
+@pytest.mark.parametrize(("word", "city"), [("yes", "Denver"), ("no", "Boston")])
+def test_a_reply_may_answer_the_bot_in_the_same_breath(word, city):
+    call = Scripted(form(listed("city"), entity("date")), "Boston", "Denver", f"{word} June fifth")
+    assert call.slots == {"city": city, "date": "June fifth"}
+
+
+def asked_about_a_change():
+    call = Scripted(form(text("order_number")), "4521", "4531")
+    assert call.move.name == "confirm_change"
+    return call
+
+
+@pytest.mark.parametrize("words", ["no don't submit it", "no cancel", "no thanks goodbye"])
+def test_a_no_to_the_whole_job_reaches_the_bot(words):
+    assert asked_about_a_change().then(words).beats[-1].out.got == ["no"]
+
+
+@pytest.mark.parametrize("words", ["no", "no, not 4531", "4521"])
+def test_a_no_to_the_change_alone_keeps_the_old_value(words):
+    assert asked_about_a_change().then(words).reply.endswith("4521, is that right?")
+
+
+def test_the_first_one_is_no_digit():
+    assert asked_about_a_change().then("the first one").reply == "Did you say 4531?"
+
+
+def test_no_escalation_hides_the_bots_question_for_a_yes():
+    assert Scripted(form(entity("amount")), "fifty", *["snow"] * 4).is_untouched
+
+
 def test_a_value_that_was_never_refused_can_be_asked_about_again():
     call = Scripted(form(listed("city")), "new pork", "new pork", "", "")
     assert call.own_question is None

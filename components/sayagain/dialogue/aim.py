@@ -40,6 +40,11 @@ def is_already_so(value: str, edit: Edit, language: str) -> bool:
     if edit.old or edit.nth or edit.operation not in (None, "having"):
         return False
     symbols = likeliest(read_symbols(edit.new, language, LETTERS + DIGITS))
+    if edit.is_plain:
+        # A piece that stands in a code as it is would only be put in a second time.
+        whole = letters_and_digits(value)
+        is_a_code = len(value) > 4 and value.isalnum() and not value.isalpha()
+        return is_a_code and 1 < len(symbols) < len(whole) - 1 and symbols in whole
     has_them = {"start": str.startswith, "end": str.endswith}.get(edit.side or "")
     return bool(symbols and has_them and has_them(letters_and_digits(value), symbols))
 

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from sayagain.dialogue.fit import edits, fit, is_of_the_kind, sounds_listed
 from sayagain.dialogue.hearing import attempt_at, is_an_echo, named_for
 from sayagain.dialogue.objection import answers_the_bot
+from sayagain.dialogue.pieces import is_a_piece
 from sayagain.dialogue.refusals import refusing_held
 from sayagain.dialogue.state import CallState, Exchange
 from sayagain.dialogue.subject import possible_subjects
@@ -75,6 +76,9 @@ def _gives_a_value(state: CallState, belief: Belief, now: Exchange, corrects: st
         return True
     if now.occasion == "offer" and answers_the_bot(state, now):
         return False
+    is_bare = edit.is_plain and not (now.says_no or now.reply.leads)
+    if now.occasion == "offer" and is_bare and is_a_piece(belief, edit.new):
+        return False  # The caller may have taken the offer as read, and gone on to another number.
     if is_an_echo(now) or (now.intent == "request" and not now.reply.refuses):
         return False
     if now.reply.is_small_words and belief.field.is_closed:

@@ -111,6 +111,7 @@ class Decision:
             offer
             for offer in offers
             if not (self._was_passed_over(offer) or self._was_rejected(offer))
+            if not belief.refusal_of(offer.words)
         ]
 
     @property

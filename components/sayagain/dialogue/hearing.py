@@ -1,6 +1,7 @@
 """What value a turn gives for one slot."""
 
 from sayagain.detect.observation import Observation
+from sayagain.dialogue.aim import is_already_so
 from sayagain.dialogue.refusals import base_of
 from sayagain.dialogue.reply import Reply
 from sayagain.dialogue.state import CallState, Exchange
@@ -43,11 +44,14 @@ def named_for(belief: Belief, now: Exchange) -> str | None:
 
 
 def _vouched_for(belief: Belief, now: Exchange) -> str | None:
-    """The value that the caller takes a no back for: "no, 4521 was right"."""
+    """The value that the caller takes a no back for: "4521 was right", "it does end in one"."""
     edit, language = now.reply.edit, belief.language
+    refused = (each.value for each in belief.refusals if each.by == "caller")
+    if edit.is_placed:
+        near = (each for each in refused if belief.kind.one_difference(each, belief.held or each))
+        return next((each for each in near if is_already_so(each, edit, language)), None)
     if edit.new or edit.old or "fine" not in cues(language, "edits").within(tokens(edit.said)):
         return None
-    refused = (each.value for each in belief.refusals if each.by == "caller")
     return next((each for each in refused if belief.kind.is_mentioned(each, edit.said)), None)
 
 

@@ -66,8 +66,15 @@ def answers_the_bot(state: CallState, now: Exchange) -> bool:
     if own is None or asks in (None, own.slot) or asks not in now.fills or not words:
         return False
     belief, asked = (state.belief(each, now.turn.language) for each in (own.slot, asks))
-    if state.question.awaits_yes or named_for(belief, now) or not now.reply.edit.is_plain:
+    if state.question.awaits_yes or not now.reply.edit.is_plain:
         return False
+    if named := named_for(belief, now):
+        # A bare city, unlike the one in question, is rather the destination that was asked for.
+        at_issue = belief.held or "", own.offer.words if own.offer else ""
+        is_a_try = (
+            now.says_no or now.reply.leads or any(is_alike(belief, named, v) for v in at_issue)
+        )
+        return asks in now.found and not is_a_try
     if asks in now.found or (asked.kind.is_exactly(words) and not _is_wholly(belief, words)):
         return True
     return asked.kind.takes_any_words and is_a_piece(belief, words)
@@ -76,12 +83,14 @@ def answers_the_bot(state: CallState, now: Exchange) -> bool:
 def _lately_read_back(state: CallState, now: Exchange) -> list[Belief]:
     question = state.question
     asked = None if question.awaits_yes else question.prompt.asks
-    return [
+    recent = [
         belief
         for slot, belief in state.beliefs.items()
         if belief.held and belief.read_back_at and slot != asked
         if now.index - belief.read_back_at <= RECENT_TURNS
     ]
+    # A bare no in the turn before has shown which value is wrong.
+    return [belief for belief in recent if belief.doubted_at == now.index - 1] or recent
 
 
 def _may_open_with_no(state: CallState, now: Exchange) -> bool:

@@ -18,7 +18,9 @@ def pieces_after(state: CallState, reply: Reply, language: str) -> tuple[str, ..
     if not isinstance(kind, Code):
         return None
     if not words:
-        is_under_way = bool(earlier) or made.tack == "digits"
+        # One hesitation is waited out. After a second, the bot asks its own question.
+        has_waited = state.now is not None and state.now.pieces == ()
+        is_under_way = bool(earlier) or (made.tack == "digits" and not has_waited)
         return (() if reply.refuses else earlier) if is_under_way and reply.is_only_cues else None
     return (*earlier[: -1 if reply.refuses else None], words) if is_a_piece(belief, words) else None
 

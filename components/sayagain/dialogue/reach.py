@@ -4,7 +4,8 @@ from typing import Literal
 
 from sayagain.dialogue.decision import Decision
 from sayagain.dialogue.fit import is_alike
-from sayagain.dialogue.subject import is_amid_talk
+from sayagain.dialogue.subject import may_be_a_twins
+from sayagain.dialogue.talk import is_amid_talk
 from sayagain.move import Offer
 
 
@@ -69,7 +70,8 @@ def may_replace(decision: Decision, own: Offer) -> bool:
         return False
     if reach(decision) != "replace" or needs_extractor(decision, own):
         return False
-    if is_amid_talk(decision.state, belief, decision.now):
+    state, now = decision.state, decision.now
+    if is_amid_talk(state, belief, now) or may_be_a_twins(state, belief, now, own.words):
         return False
     if not (decision.cause.says_no or _keeps_most_of_it(decision, own)):
         return False

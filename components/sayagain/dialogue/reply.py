@@ -9,6 +9,7 @@ from sayagain.repair.talk import is_sentence
 from sayagain.text.caches import word_cache
 from sayagain.text.language import cues
 from sayagain.text.lexicon import Role, lexicon
+from sayagain.text.terms import terms
 from sayagain.text.tokens import Token, located, tokens
 from sayagain.turn import Turn
 
@@ -133,11 +134,22 @@ def reply_in(text: str, language: str) -> Reply:
 
 def _is_talk(words: str, edit: Edit, language: str) -> bool:
     """Cues are grammar too, so an edit is talk only if it would put in a phrase, and nowhere."""
+    if _picks_one(words, edit, language):
+        return True
     if not is_sentence(words, language) or has_code_words(words, language):
         return False
     is_a_phrase = " " in edit.new and not counted_symbols(edit.new, language, plural=True)
     is_aimed = edit.old or edit.is_placed or edit.part or edit.operation == "swap"
     return edit.is_plain or (is_a_phrase and not is_aimed)
+
+
+def _picks_one(words: str, edit: Edit, language: str) -> bool:
+    """ "The first one" makes no 1 of the first digit."""
+    found = tokens(words)
+    is_a_place = edit.is_placed and not (edit.unit or edit.old or edit.operation)
+    if not is_a_place or [each.text for each in terms(edit.new, language)] != ["1"]:
+        return False
+    return bool(cues(language, "replies").at(found, len(found) - 2)[0] & {"former", "latter"})
 
 
 def _opening(text: str, found: list[Token], language: str) -> tuple[set[str], int]:

@@ -6,6 +6,7 @@ from sayagain.dialogue.hearing import is_an_echo, needs_a_known_value, slots_nam
 from sayagain.dialogue.objection import objection_in
 from sayagain.dialogue.state import CallState, Exchange, Occasion
 from sayagain.dialogue.subject import twins_read_back
+from sayagain.repair.talk import is_sentence
 from sayagain.text.tokens import tokens
 
 Target = tuple[str | None, Occasion | None]
@@ -60,7 +61,12 @@ def _may_hold_a_value(state: CallState, now: Exchange) -> bool:
     # "Yes" or "what" may be all that was heard of "west", where the bot has just failed.
     is_stuck = state.question.conduct.fell_back and state.setup.fields[asks].is_closed
     is_one_word = len(tokens(now.turn.text)) == 1 and (reply.assents or reply.wants_repeat)
-    return reply.is_small_words or (is_stuck and is_one_word and now.intent != "request")
+    # A rare word may be heard as small ones, but "let me find it" is no try at a number.
+    takes_words = state.belief(asks, now.turn.language).kind.takes_any_words
+    is_a_try = reply.is_small_words and (
+        takes_words or not is_sentence(now.turn.text, now.turn.language)
+    )
+    return is_a_try or (is_stuck and is_one_word and now.intent != "request")
 
 
 def _refuses(state: CallState, now: Exchange) -> bool:

@@ -15,7 +15,8 @@ from sayagain.dialogue.moves import (
     put_in,
     worth_a_turn,
 )
-from sayagain.dialogue.subject import is_only_talk, possible_subjects
+from sayagain.dialogue.subject import possible_subjects
+from sayagain.dialogue.talk import is_only_talk
 from sayagain.dialogue.thresholds import LIKELY, WORTH_ASKING
 from sayagain.move import NO_MOVE, Move, Offer
 from sayagain.repair.belief import Belief, Refusal

@@ -26,7 +26,11 @@ def about_correction(decision: Decision) -> Move:
         return question
     # Told no to its check of one value, a form asks again at once, so a wrong guess loses a turn.
     asks_again = decision.form and is_under_check(decision.state, decision.belief)
-    return ask(decision, SURE if asks_again else WORTH_ASKING) or _without_a_value(decision)
+    question = ask(decision, SURE if asks_again else WORTH_ASKING)
+    if not question and decision.heard and decision.belief.holds(decision.heard):
+        # "No, 4521" to 4521 is the same mistake again, and would be a third time.
+        question = ask(decision, LIKELY, times_heard=1)
+    return question or _without_a_value(decision)
 
 
 def _about_bare_no(decision: Decision) -> Move:

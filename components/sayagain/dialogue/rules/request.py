@@ -9,6 +9,8 @@ def about_request(decision: Decision) -> Move:
     belief = decision.belief
     if belief.failures < 2 or decision.now.says_no:
         return NO_MOVE
+    if decision.question.awaits_yes and decision.now.turn.conduct:
+        return NO_MOVE  # Rule 2: an "okay" to sayagain's words would answer the bot's question.
     is_stuck = _bot_was_lost(decision) or bool(belief.escalations)
     return give_up(decision) if is_stuck and _fails_again(decision) else NO_MOVE
 

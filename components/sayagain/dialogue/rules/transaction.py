@@ -7,10 +7,12 @@ question again. While that turn is a no to the bot, no later turn reaches the bo
 from msgspec.structs import replace
 
 from sayagain.dialogue import reach
+from sayagain.dialogue.aim import calls_wrong
 from sayagain.dialogue.decision import Decision
 from sayagain.dialogue.hearing import is_an_echo
 from sayagain.dialogue.moves import ask, ask_about_going_back, change_tack, let_through, put_in
 from sayagain.dialogue.objection import answers_the_bot
+from sayagain.dialogue.pieces import is_a_piece
 from sayagain.dialogue.reply import reply_in
 from sayagain.dialogue.rules.answer import about_answer
 from sayagain.dialogue.rules.choice import picked
@@ -30,6 +32,8 @@ def conclude(decision: Decision, asked: Move) -> Move:
         return _commit(decision, asked.offer)
     if answers_the_bot(decision.state, now):
         return _about_answer_to_the_bot(decision, asked)
+    if asked.name == "confirm_change" and decision.belief.holds(now.reply.words):
+        return _close(decision)  # Of "4531 instead of 4521?", the caller picks the old value.
     may_be_a_yes = now.intent == "yes" and not (now.says_no or now.reply.assents or decision.found)
     if decision.attempt and not may_be_a_yes and not _denies_a_change(decision, asked):
         return _about_new_attempt(decision, decision.attempt, asked)
@@ -80,11 +84,18 @@ def _about_new_attempt(decision: Decision, attempt: Attempt, asked: Move) -> Mov
 
 def _about_answer_to_the_bot(decision: Decision, asked: Move) -> Move:
     """The caller passes over the question, and gives the slot that the bot had asked for."""
-    held, asks = decision.state.held, decision.question.prompt.asks
+    held, now, asks = decision.state.held, decision.now, decision.question.prompt.asks
+    if now.reply.assents and asked.offer and asks in now.found:
+        return _commit(decision, asked.offer)  # "Yes, March third" answers both.
     is_owed = held is not None and (held.says_no or asks in held.found)
-    if is_owed or decision.now.reply.assents or decision.now.says_no:
+    refuses_only = now.says_no and asks not in now.found
+    if now.reply.assents or refuses_only or (is_owed and not now.says_no):
         return _again(decision, asked, MAX_ASKED) or _close(decision)
     return NO_MOVE
+
+
+def _and_then_the_turn(move: Move) -> Move:
+    return replace(move, then=Move("resume", follows=True))
 
 
 def _in_the_bots_own_words(decision: Decision, asked: Move) -> Offer | None:
@@ -102,17 +113,32 @@ def _is_offered(decision: Decision, words: str, asked: Move) -> bool:
 
 def _about_no(decision: Decision, asked: Move) -> Move:
     """Each wrong guess loses the caller a turn, so a runner-up must have been heard twice."""
+    if _refuses_the_job(decision, asked):
+        return NO_MOVE
     is_the_first = asked.name != "confirm_change" and len(decision.belief.offered) < 2
     guess = _guess(decision, SURE, times_heard=2) if is_the_first else None
     return guess or _close(decision)
 
 
+def _refuses_the_job(decision: Decision, asked: Move) -> bool:
+    """Rule 1: "no, don't submit it" answers the bot's open question, and not just sayagain's."""
+    reply, language = decision.now.reply, decision.now.turn.language
+    if not decision.question.awaits_yes or _holds_a_no(decision) or decision.attempt:
+        return False
+    if reply.edit.old and asked.offer and calls_wrong(asked.offer.words, reply.edit.old, language):
+        return False
+    return decision.now.turn.spoken and not reply.is_only_cues
+
+
 def _about_no_answer(decision: Decision, asked: Move) -> Move:
     """Rule 2: silence, an echo, "say that again" or other talk is no yes."""
-    reply = decision.now.reply
-    may_agree = reply.assents or decision.now.intent == "yes"
-    is_for_the_bot = reply.words and decision.now.fills and not may_agree
-    if is_for_the_bot and not is_an_echo(decision.now):
+    now, reply = decision.now, decision.now.reply
+    is_for_the_bot = reply.words and now.fills and not (reply.assents or now.intent == "yes")
+    if is_for_the_bot and not (is_an_echo(now) or is_a_piece(decision.belief, reply.words)):
+        held, asks = decision.state.held, decision.question.prompt.asks
+        if held and asks in held.found and not decision.is_asked_for and now.found:
+            # The turn held back was an answer after all, and this is the next one.
+            return _and_then_the_turn(_release(decision))
         return _close(decision)
     most = MAX_ASKED_ON_REQUEST if reply.wants_repeat else MAX_ASKED
     return _again(decision, asked, most) or _close(decision)
@@ -130,7 +156,7 @@ def _guess(decision: Decision, least: float, times_heard: int = 0) -> Move | Non
 def _give_way(decision: Decision) -> Move:
     """The caller wants something else, such as an agent."""
     if _holds_a_no(decision):
-        return replace(_release(decision), then=Move("resume", follows=True))
+        return _and_then_the_turn(_release(decision))
     # The NLU may take "yes, hang on" or an echo for a request, and a text slot would keep it.
     now = decision.now
     is_no_wish = reply_in(now.turn.text, now.turn.language).is_only_cues or is_an_echo(now)
