@@ -80,7 +80,7 @@ async def test_a_callers_own_values_are_found_by_sound(with_own_names):
 
 async def test_a_move_without_its_response_is_left_out(with_own_names):
     reply = await Call(with_own_names).say(*STUCK_ON_SURNAME)
-    assert reply.actions == ["utter_repair_reask", "booking_form"]
+    assert reply.text == "Nash, is that right?"
 
 
 @pytest.mark.parametrize(

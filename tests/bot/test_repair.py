@@ -6,12 +6,12 @@ from rasa.core.channels.channel import CollectingOutputChannel
 from sayagain.rasa.staging import Staging
 from sayagain.testing.bot import EXAMPLE, Bot, train
 from sayagain.testing.demo import CALLERS, place_call
-from tests.bot.calls import Call, configured
+from tests.bot.calls import Call, configured, installed
 
 TO_DATE = ("I need a room", "Boston", "Anna Lee")
 TO_ADULTS = (*TO_DATE, "Friday")
 BUS_REFUSED = ("I need a bus", "Airport", "Museum", "eleven p m | seven p m", "no")
-ESCALATE = "utter_repair_escalate"
+CONFIRM, ESCALATE = "utter_repair_confirm", "utter_repair_escalate"
 
 
 def booking(reply):
@@ -188,6 +188,19 @@ async def test_a_story_goes_on_with_a_value_that_was_in_no_hypothesis(diner):
     assert "say moroccan?" in (await call.say("I am hungry", "more rock in", "more rocking")).text
     assert (await call.say("yes")).text == "moroccan food, right?"
     assert (await call.say("yes")).text == "Your moroccan table is booked."
+
+
+@pytest.mark.parametrize("reply", [["yes"], ["no", "moroccan"]])
+async def test_a_story_goes_on_though_a_rule_came_before_the_repair(tmp_path, reply):
+    folder = installed("diner", tmp_path)
+    steps = "[{intent: nlu_fallback}, {action: utter_default}]"
+    (folder / "data/fallback.yml").write_text(f"rules:\n- rule: Apologise\n  steps: {steps}\n")
+    call = Call(
+        Bot(train(folder, config=configured(folder, FallbackClassifier={"threshold": 0.6})))
+    )
+    await call.say("I am hungry", "mow rockin", "mow rockin")
+    assert [each.actions for each in call.replies[1:]] == [["utter_default"], [CONFIRM]]
+    assert (await call.say(*reply, "yes")).text == "Your moroccan table is booked."
 
 
 async def test_a_storys_own_correction_gets_the_right_value(diner):

@@ -135,6 +135,12 @@ def test_a_read_back_secret_makes_the_answer_private():
     assert turn.text == "no, 4112"
 
 
+def test_a_secret_stays_one_after_its_slot_is_reset():
+    given = [user("737"), slot("cvv", "737"), {"event": "reset_slots"}, bot("How much?")]
+    (turns,) = calls([*given, user("7 3 7"), bot("How much?"), user("fifty")])
+    assert [turn.text for turn in turns[1:]] == ["", "fifty"]
+
+
 def test_format_1_stays_readable():
     record = {
         "version": 1,

@@ -7,6 +7,7 @@ from typing import Any
 from rasa.shared.core.events import UserUttered
 from rasa.shared.core.slot_mappings import SlotMapping
 from rasa.shared.core.slots import ListSlot, Slot
+from rasa.shared.core.trackers import DialogueStateTracker
 
 from sayagain.dialogue.reply import reply_in
 from sayagain.errors import InputError
@@ -29,6 +30,18 @@ from sayagain.tracker.record import StoredTurn
 from sayagain.vendors.results import hypotheses
 
 
+class HandedBack(UserUttered):
+    """Rasa logs it after an `action_listen` of its own, which never has a rule's flag."""
+
+    ends_a_rule = False
+
+    def apply_to(self, tracker: DialogueStateTracker) -> None:
+        super().apply_to(tracker)
+        events = tracker.events
+        if self.ends_a_rule and len(events) > 1 and events[-1] is self:
+            events[-2].hide_rule_turn = True
+
+
 def held_turn(logged: list[TrackedTurn]) -> TrackedTurn:
     """The turn that sayagain's questions have kept from the bot, or else the newest."""
     position = len(logged) - 1
@@ -37,14 +50,14 @@ def held_turn(logged: list[TrackedTurn]) -> TrackedTurn:
     return logged[position]
 
 
-def resumed(past: TrackedTurn) -> UserUttered:
+def resumed(past: TrackedTurn) -> HandedBack:
     """A turn just as it came, with the intent that the bot's own NLU gave it."""
     return _event(past.nlu, past, past.event["parse_data"], past.event.get("metadata") or {})
 
 
 def corrected(
     offer: Offer, slot: Slot, logged: list[TrackedTurn], form: str | None, knowledge: Knowledge
-) -> UserUttered:
+) -> HandedBack:
     """The offer, as an answer that the slot's own mappings accept."""
     now = logged[-1]
     mapping = next(each for each in word_mappings(slot) if applies(each, form, slot.name))
@@ -132,7 +145,7 @@ def _is_a_result(metadata: dict[str, Any]) -> bool:
 
 def _event(
     nlu: NluResult, like: TrackedTurn, parse_data: Mapping[str, Any], metadata: dict[str, Any]
-) -> UserUttered:
+) -> HandedBack:
     """From the same channel, and marked so that it counts as no turn."""
     intent = {"name": None if nlu.intent in UNCLEAR_INTENTS else nlu.intent, "confidence": 1.0}
     mark = record.dump(StoredTurn(version=record.VERSION, injected=True))
@@ -140,7 +153,7 @@ def _event(
     if verdict := data.get(VERDICT_KEY):
         data[VERDICT_KEY] = verdict | {"evidence": {}, "match": None}
     data |= {"text": nlu.text, "intent": intent, "entities": nlu.entities, "metadata": metadata}
-    return UserUttered(
+    return HandedBack(
         nlu.text,
         intent,
         nlu.entities,

@@ -136,6 +136,7 @@ class RepairPolicy(Policy):
             optional_events=events,
             # Nothing else outranks a running form.
             is_no_user_prediction=True,
+            hide_rule_turn=action == ACTION_LISTEN_NAME and staging.is_in_a_rule,
             action_metadata={record.KEY: record.dump(begun)},
         )
 

@@ -11,6 +11,7 @@ from sayagain.move import Move
 from sayagain.rasa import additions, messages
 from sayagain.rasa.knowledge import Knowledge
 from sayagain.rasa.settings import PolicyOptions
+from sayagain.tracker import record
 from sayagain.tracker.conventions import (
     ASK_RESPONSE,
     OLD_VALUE_SLOT,
@@ -38,6 +39,14 @@ class Staging:
     @cached_property
     def _reader(self) -> CallReader:
         return self._knowledge.history.take(self._tracker)
+
+    @property
+    def is_in_a_rule(self) -> bool:
+        """Rasa hides a rule's turn from stories by a flag on each of its actions, the last
+        `action_listen` too. One that the policy puts in its place needs the same flag."""
+        actions = (e for e in reversed(self._tracker.events) if e.type_name == "action")
+        bots = (e for e in actions if e.policy and record.KEY not in e.metadata)
+        return next((event.hide_rule_turn for event in bots), False)
 
     def actions(self, move: Move) -> tuple[str, ...]:
         options = self._options
@@ -82,8 +91,11 @@ class Staging:
         logged = self._reader.logged
         if move.offer and move.slot:
             slot = self._knowledge.slots[move.slot]
-            return messages.corrected(move.offer, slot, logged, self._form, self._knowledge)
-        return messages.resumed(logged[-1] if move.follows else messages.held_turn(logged))
+            message = messages.corrected(move.offer, slot, logged, self._form, self._knowledge)
+        else:
+            message = messages.resumed(logged[-1] if move.follows else messages.held_turn(logged))
+        message.ends_a_rule = self.is_in_a_rule
+        return message
 
     @property
     def _apology(self) -> str:

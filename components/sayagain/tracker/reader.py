@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 CALL_BOUNDARIES = ("session_started", "restart")
 # A value that the bot took this many turns ago is still what the call is about.
 _TOPICAL = 2
+_MOST_SECRETS = 50
 _DEFAULTS, _NO_BLUEPRINT = Conventions(), Blueprint()
 
 
@@ -124,6 +125,8 @@ class CallReader:
         self._asked: Asked | None = None
         self._is_paused = False
         self._given_at: dict[str, int] = {}
+        # Every value that a secret slot has had, since a caller may say it after the slot is reset.
+        self._secrets: list[dict[str, Any]] = []
         # The slots and the loop before each message, to which a rewind returns.
         self._before_messages: list[tuple[dict[str, Any], str | None]] = []
 
@@ -146,6 +149,8 @@ class CallReader:
             self.reaction.set(event["name"], event.get("value"), self.slots)
             self.slots[event["name"]] = event.get("value")
             self._given_at[event["name"]] = self.next_index
+            if self._fields[event["name"]].privacy is Privacy.SECRET:
+                self._secrets.append({event["name"]: event.get("value")})
         elif kind == "action":
             self._act(event)
         elif kind == "bot":
@@ -184,7 +189,10 @@ class CallReader:
         return (
             any(fields[slot].privacy is Privacy.SECRET for slot in slots)
             or privacy_of(fields, prompt, texts, self._conventions.language) is Privacy.SECRET
-            or bool(self._read_backs.secrets_in(texts, self.slots))
+            or any(
+                self._read_backs.secrets_in(texts, each)
+                for each in (self.slots, *self._secrets[-_MOST_SECRETS:])
+            )
         )
 
     def record_of(
