@@ -2,7 +2,10 @@
 
 import pytest
 
+from sayagain.dialogue.reply import reply_in
 from sayagain.dialogue.thresholds import SURE, WORTH_ASKING
+from sayagain.repair.kinds import kind_of
+from sayagain.repair.weighing import Evidence, weigh
 from sayagain.text.language import first_entry, language_of, listed_languages
 from tests.repair.attempts import believed
 from tests.repair.correcting import corrected, is_right
@@ -124,6 +127,7 @@ def test_free_text_is_not_spliced_with_itself_or_with_talk(second):
     [
         ("O'Brien", "no with an A, O B R I A N", "Obrian"),
         ("Peterson", "no it's s e n at the end", "Petersen"),
+        ("Collar", "no Collar O K A F O R", "Okafor"),
         ("Lee", "no the long way, l e i g h", "Leigh"),
     ],
 )
@@ -135,3 +139,49 @@ def test_the_words_around_a_spelling_are_not_spelled_too(wrong, correction, mean
 def test_a_letter_that_differs_from_the_refused_one_gets_its_code_word():
     offer = corrected(kind="code", first=["BD4815"], read_back="BD4815", correction=["no DD4815"])
     assert offer.spoken == "D for delta D, 4 8 1 5"
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "reply"),
+    [
+        ("number", "4521", "no hang on 2 seconds"),
+        ("number", "4521", "no there's a zero in front"),
+        ("name", "Nash", "no that's a mess"),
+        ("code", "AB1234", "no it's a B"),
+        ("code", "AB1234", "no 1234"),
+        ("code", "12345678", "no it ends in eight"),
+        ("email", "amy@example.com", "no Nash with an E on the end"),
+    ],
+)
+def test_words_that_change_nothing_give_no_other_value(kind, value, reply):
+    edit, of_kind = reply_in(reply, "en").edit, kind_of(kind, "en")
+    chances = weigh(of_kind, [Evidence(((edit, 1.0),), value, True)], value.__eq__)
+    as_heard = of_kind.read(edit.new) if edit.is_plain else None
+    assert {each for each, chance in chances.items() if chance >= WORTH_ASKING} <= {as_heard}
+
+
+@pytest.mark.parametrize(
+    ("about", "heard", "meant"),
+    [
+        ({"kind": "email"}, "a m y at example dot com", "amy@example.com"),
+        ({"kind": "email"}, "my email is emmy at example dot com", "emmy@example.com"),
+        ({"kind": "email"}, "mike 7 at example dot org", "mike7@example.org"),
+        ({"kind": "code"}, "is it 4531", "4531"),
+        (
+            {"pattern": r"\d{11}"},
+            "oh seven seven double oh nine hundred one two three",
+            "07700900123",
+        ),
+    ],
+)
+def test_a_value_keeps_its_own_words_and_gets_no_others(about, heard, meant):
+    assert believed(about, heard)[0].canonical == meant
+
+
+def test_no_address_is_made_up_around_an_at_that_nobody_said():
+    assert believed({"kind": "email"}, "amy example com", "amy example com", "A M Y") == []
+
+
+def test_an_edit_finds_the_listed_value_that_it_leads_to():
+    best = believed(["Mary", "Barry", "Harry"], "Mary", "Mary?", "no, with a B")[0]
+    assert (best.value, best.probability >= SURE) == ("Barry", True)

@@ -305,7 +305,7 @@ def _search(
             if scores[chosen] < best - 12:
                 break
             scores[chosen] = NEVER
-            b, symbol = chosen // size, chosen % size
+            b, symbol = int(chosen // size), int(chosen % size)
             state = strings[b, MAX_SYMBOLS]
             _advance(rows[b], new_rows[alive], ready, symbol, edges, weights, firsts, noise)
             new_strings[alive] = strings[b]

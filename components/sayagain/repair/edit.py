@@ -88,7 +88,7 @@ class _Run(NamedTuple):
 
 @word_cache(4096)
 def read_edit(text: str, language: str) -> Edit:
-    text = _without_gloss(text, language)
+    text = _without_label(_without_gloss(text, language), language)
     stretches = _stretches(text, language)
     if not (_is_about_a_value(stretches) or _equates_digits(text, stretches, language)):
         return Edit(new=text)
@@ -119,6 +119,19 @@ def _without_gloss(text: str, language: str) -> str:
             )
             return text[: found[n - 1].end] if is_a_word and len(words) - n < 6 else text
     return text
+
+
+def _without_label(text: str, language: str) -> str:
+    """The "my postcode is" before a value that is read symbol by symbol."""
+    found = located(text)[:_MOST_WORDS]
+    words = [token.text for token in found]
+    start = int(len(words) > 3 and lexicon(language).role(words[0]) is Role.FUNCTION)
+    kinds, end = cues(language, "kinds").at(words, start) if words else (set(), 0)
+    if kinds.isdisjoint(("code", "phone", "email")) or end + 1 >= len(words):
+        return text
+    names, end = cues(language, "edits").at(words, end)
+    end -= "article" in cues(language, "edits").at(words, end - 1)[0]
+    return text[found[end].start :] if "equals" in names and end < len(words) else text
 
 
 def _stretches(text: str, language: str) -> list[_Stretch]:

@@ -38,6 +38,10 @@ def edit_symbols(base: str, edit: Edit, language: str, alphabet: str) -> Weighte
     for changed, weight in changes.swapped() if edit.operation == "swap" else changes.spliced():
         result = base[:start] + changed + base[end:]
         results[result] = max(results.get(result, 0.0), weight)
+    is_a_statement = not edit.operation and (edit.side or edit.nth or edit.is_plain)
+    if is_a_statement and results.get(base) == max(results.values(), default=0):
+        # The value already ends in that eight, so the caller is not adding another.
+        return {base: 1.0}
     results.pop(base, None)
     return results
 

@@ -38,8 +38,8 @@ def letters_in(text: str, language: str) -> str:
     if not is_spelled(text, language):
         return ""
     words = text.split()
-    if (start := _after_talk(words, language)) and (rest := " ".join(words[start:])):
-        return letters_in(rest, language) or text
+    if start := _after_talk(words, language):
+        return letters_in(" ".join(words[start:]), language) or text
     for n, word in enumerate(words[:_MOST_WORDS]):
         if _is_said_whole(word, language) and (rest := _without_word(words, n, language)):
             return letters_in(rest, language) or text

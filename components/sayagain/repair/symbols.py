@@ -1,7 +1,6 @@
 """Letters, digits and signs as a recogniser writes them: "double oh", "B for bravo", "why"."""
 
 import math
-import re
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 from sayagain.repair.fitted import counted_in
+from sayagain.repair.number_readings import counted_on, number_readings
 from sayagain.repair.symbol_sounds import (
     sound_likeness,
     symbol_sounds,
@@ -21,7 +21,7 @@ from sayagain.text.language import code_words, cues, first_entry, language_of
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.numbers import numerals
 from sayagain.text.pronounce import pronounce
-from sayagain.text.terms import Term, sounding_like, terms
+from sayagain.text.terms import Term, terms
 
 LETTERS, DIGITS = "abcdefghijklmnopqrstuvwxyz", "0123456789"
 SIGNS = "@.-_+"
@@ -167,7 +167,10 @@ def counted_symbols(text: str, language: str, plural: bool = False) -> str | Non
         return None
     for stem in filter(None, stems if plural else (word, *stems)):
         digit = terms(stem, language)[0].text
-        if symbol := digit if digit in tuple(DIGITS) else letter_named(stem, language):
+        # "Two seconds" are not two twos.
+        names = (digit, *numerals(language).names(digit)) if digit in tuple(DIGITS) else ()
+        is_digit = stem in names or (names and cues(language, "numbers").at([stem], 0)[0])
+        if symbol := digit if is_digit else letter_named(stem, language):
             return symbol * int(found[0].text)
     return None
 
@@ -205,10 +208,10 @@ def _options(
 ) -> tuple[list[Option], int]:
     """`in_code`: the text has code words, so an unknown word is likely to be one too."""
     term = found[position]
-    if term.is_number and (total := _counted_on(words[position : position + 2], language)):
+    if term.is_number and (total := counted_on(words[position : position + 2], language)):
         return [Option(term.text + words[position + 1], 1), Option(total, 0.7)], position + 2
     if term.is_number:
-        return number_options(found, position, language), position + 1
+        return [Option(*each) for each in number_readings(found, position, language)], position + 1
     word = folded(term.text)
     names, end = cues(language, "symbols").at(words, position)
     if not names and position and words[position - 1] == "2":
@@ -239,10 +242,17 @@ def _options(
         return _with_counts(guesses, word, language, trusted=True), end
     if word in _hesitations(language) and term.written.islower():
         return [], end
-    guesses = _guessed(word, term.written.isupper(), language, in_code)
-    if _is_among_digits(found, position) and lexicon(language).role(word) is Role.CONTENT:
-        return _as_a_digit(word, guesses, language), end
-    return list(guesses), end
+    guessed, role = (
+        _guessed(word, term.written.isupper(), language, in_code),
+        lexicon(language).role,
+    )
+    if _is_among_digits(found, position) and role(word) is Role.CONTENT:
+        return _as_a_digit(word, guessed, language), end
+    opening = found[: position + 1]
+    if position and all(t.written[1:].islower() and not role(t.text) for t in opening):
+        # The "it" of "is it 4531" is no eight.
+        return [o._replace(weight=o.weight / 20) if o.symbols else o for o in guessed], end
+    return list(guessed), end
 
 
 @lru_cache(maxsize=16)
@@ -256,43 +266,6 @@ def _is_a_hesitation(word: str, following: list[Term], language: str) -> bool:
     """The "oh" of "oh LS2", but not that of "oh two oh"."""
     letters = following[0].written if following else ""
     return word in _hesitations(language) and letters.isupper() and letters[0] != "O"
-
-
-def number_options(found: list[Term], position: int, language: str) -> list[Option]:
-    """A recogniser may write one number as two: "400 5" for 405, and "13 mille 8" for 13008."""
-    term = found[position]
-    digits = term.text
-    options = [Option(digits, 1)]
-    options += [
-        Option(digits[:-2] + n, 0.05) for n in sounding_like(digits[-2:], language) if n[1:]
-    ]
-    if len(digits) == 2 and (sounded := symbols_sounded(digits, language))[1:].isalpha():
-        # "Forty" may be 4 T.
-        options.append(Option(sounded, 0.05))
-    following = next((t.text for t in found[position + 1 : position + 2] if t.is_number), "0")
-    zeros = len(digits) - len(digits.rstrip("0")) if int(digits[:9]) and following[0] != "0" else 0
-    kept = digits[: len(digits) - min(zeros, len(following))]
-    if kept != digits:
-        options.append(Option(kept, 0.15))
-    if position and found[position - 1].is_number and re.fullmatch(r"100|1\d{3}", digits):
-        # The hundred or thousand belongs to the number before it.
-        options.append(Option(kept[1:], 0.15))
-    words = term.written.split() if len(digits) == 4 and digits[1] != "0" else ()
-    if any(each.text == "100" for word in words for each in terms(word, language)):
-        # "Quatre-vingt-douze cent trente" is 92 and 130, rather than 9230.
-        options.append(Option(f"{digits[:2]}1{digits[2:]}", 0.15))
-    return options
-
-
-def _counted_on(numbers: list[str], language: str) -> str | None:
-    """The one number that two sound like in a row, as 80 and 14 do like 94 in French."""
-    if len(numbers) < 2 or not all(len(n) == 2 and n.isdecimal() for n in numbers):
-        return None
-    if numbers[0][1] != "0" or numbers[1][0] != "1":
-        return None
-    total, names = str(sum(map(int, numbers))), numerals(language).names
-    is_one = len(total) == 2 and names(total)[-1:] == names(numbers[1])[-1:] != []
-    return total if is_one and names(total)[0] == names(numbers[0])[0] else None
 
 
 def _is_among_digits(found: list[Term], position: int) -> bool:

@@ -24,6 +24,8 @@ NOTHING_FEATURES = 3
 _MOST_ATTEMPTS, _MOST_RESULTS, _MOST_STATED = 4, 24, 12
 # The chance that a correction means none of the things that it seems to say.
 _MISREAD = 0.08
+# Beside the results of an edit that a closed list has, the weight of all that it lacks.
+_UNLISTED_EDIT = 0.002
 # How far earlier attempts count in choosing among the results of one correction.
 _EARLIER_SAY = 0.5
 # How many of the best hypotheses can show what sort of turn it is.
@@ -89,11 +91,13 @@ def weigh(
     newest = evidence[0]
     whole = _from_pieces(kind, evidence)
     stated = {whole: 1.0} if whole else _stated(kind, newest)
+    edits = is_edit(kind, newest)
     if stated and directory:
-        listed = list(zip(directory.nearest(stated, 85), stated.values(), strict=True))
-        stated = {known[0]: weight for known, weight in reversed(listed) if known}
-    direct = _choose_among(kind, stated, attempts[1:], is_ruled_out)
-    if direct and (whole or is_edit(kind, newest) or _is_a_part(kind, newest)):
+        stated = _as_listed(stated, directory, is_ruled_out, edits)
+    direct = _choose_among(kind, stated, attempts[1:], is_ruled_out, edits)
+    # A correction that only leads to refused values says nothing for any other.
+    is_enough = direct or (stated and not directory)
+    if is_enough and (whole or edits or _is_a_part(kind, newest)):
         return direct
     candidates = [
         each for each in shortlist(kind, attempts, directory, suggested) if not is_ruled_out(each)
@@ -237,8 +241,24 @@ def _stated(kind: Kind, newest: Evidence) -> Weighted:
     return stated
 
 
+def _as_listed(
+    stated: Weighted, directory: Directory, is_ruled_out: Callable[[str], bool], edits: bool
+) -> Weighted:
+    """An edit may be made in many places, and those that lead to no listed value hardly count."""
+    listed: Weighted = {}
+    for near, weight in zip(directory.nearest(stated, 85), stated.values(), strict=True):
+        if near and not (edits and is_ruled_out(near[0])):
+            listed[near[0]] = listed.get(near[0], 0.0) + weight
+    total = sum(listed.values()) + _UNLISTED_EDIT if edits else 1
+    return {value: weight / total for value, weight in listed.items()}
+
+
 def _choose_among(
-    kind: Kind, stated: Weighted, earlier: Sequence[Versions], is_ruled_out: Callable[[str], bool]
+    kind: Kind,
+    stated: Weighted,
+    earlier: Sequence[Versions],
+    is_ruled_out: Callable[[str], bool],
+    edits: bool,
 ) -> Weighted:
     """Earlier attempts share out the weight of what is left, but cannot add to it."""
     ranked = sorted(stated, key=stated.__getitem__, reverse=True)
@@ -247,7 +267,8 @@ def _choose_among(
         return {}
     weights = np.array([stated[value] for value in values])
     # A turn that is mostly the refused value again says little for its other readings.
-    total = weights.sum() / (weights.sum() + _MISREAD + (sum(stated.values()) - weights.sum()) / 2)
+    refused = (sum(stated.values()) - weights.sum()) * (2 if edits else 0.5)
+    total = weights.sum() / (weights.sum() + _MISREAD + refused)
     if earlier and len(values) > 1:
         weights = weights * np.exp(_EARLIER_SAY * _support(kind, earlier, values))
     return dict(zip(values, (total * weights / weights.sum()).tolist(), strict=True))
@@ -273,7 +294,9 @@ def _versions(kind: Kind, evidence: Evidence) -> Versions:
         applies = not edit.is_plain or evidence.direct or kind.name == "text"
         results = _results(kind, evidence.base, edit) if evidence.base and applies else {}
         own = weight * (1.0 if not results else 0.15 if edit.is_plain else 0.0)
-        if edit.new and own:
+        # The zero of "a zero in front" is no value, though the edit cannot be made.
+        is_a_symbol = (edit.operation or edit.is_placed) and " " not in edit.new
+        if edit.new and own and not (is_a_symbol and evidence.base and not kind.takes_any_words):
             versions[edit.new, False] = versions.get((edit.new, False), 0.0) + own
         for result, share in results.items():
             versions[result, True] = versions.get((result, True), 0.0) + (weight - own) * share

@@ -88,9 +88,8 @@ class Date(InParts):
             # "Fifteen" for 1950 is of the same century.
             same_century = year - year % 100 + int(found[0].text)
             if same_century in self._alikes(year) and edit.part in (None, "year"):
-                results[(same_century, *whole[1:])] = (2 if edit.old or edit.part else 0.5) * max(
-                    results.values(), default=1.0
-                )
+                fit = (2 if edit.old or edit.part else 0.5) * max(results.values(), default=1.0)
+                results[same_century, whole[_MONTH], whole[_DAY]] = fit
         return results
 
     def same(self, first: str, second: str) -> bool:

@@ -1,11 +1,13 @@
 """An e-mail address, said in words, spelled, or both."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
+from rapidfuzz import fuzz
 
 from sayagain.repair.edit import Edit
+from sayagain.repair.kinds.kind import Versions
 from sayagain.repair.kinds.spelled import Spelled
 from sayagain.repair.respelling import edit_symbols
 from sayagain.repair.spelling import letters_in, plausibility, spelled_words
@@ -25,6 +27,8 @@ from sayagain.text.language import first_entry, language_of
 from sayagain.text.lexicon import Role, lexicon
 
 _SHORTEST_WORD = 3
+# In percent, how like some of the address a word must be to name a part of it.
+_NAMED_IN_IT = 60
 # How much likelier a result is if the turn also says it, and if it leaves the domain as it is.
 _SAID_TOO, _IN_THE_DOMAIN = 30, 300
 
@@ -42,6 +46,9 @@ class Email(Spelled):
         if not is_spelled(text, self.language):
             heard = tuple(map(_as_word_first, heard))
         signs = [options[0].symbols for options in heard]
+        if "@" in signs and is_spelled(text, self.language):
+            at = signs.index("@")
+            heard = (*heard[:at], *map(_as_word_first, heard[at:]))
         if "@" in signs or "." not in signs:
             return heard
         return (*heard[:1], *map(self._as_the_at, heard[1:-3]), *heard[max(1, len(heard) - 3) :])
@@ -58,6 +65,12 @@ class Email(Spelled):
 
     def canonical(self, symbols: str) -> str:
         return symbols
+
+    def candidates(self, attempts: Sequence[Versions]) -> list[str]:
+        """Unless an @ was heard, the search would make up an address around one."""
+        heard = (self.hear(version.text) for versions in attempts for version in versions)
+        has_the_at = any(options[0].symbols == "@" for each in heard for options in each)
+        return super().candidates(attempts) if has_the_at else []
 
     def is_part(self, text: str) -> bool:
         return any(options[0].symbols in ("@", ".") for options in self.hear(text))
@@ -107,6 +120,9 @@ class Email(Spelled):
             edit = replace(edit, before="", side="end")
         results = edit_symbols(local, edit, self.language, self.alphabet)
         said = likeliest(self.hear(edit.beside))
+        is_a_word = edit.beside.isalpha() and len(said) > 2
+        if is_a_word and fuzz.partial_ratio(said, f"{local}@{domain}") < _NAMED_IN_IT:
+            return {}  # "Nash with an E" is about some other value.
         weighed = {
             f"{each}@{domain}": fit
             * (_SAID_TOO if len(said) > 2 and said in each and said not in local else 1)
@@ -133,7 +149,7 @@ def _as_word_first(options: Options) -> Options:
     words = [option for option in options if len(option.symbols) > 2 and option.symbols.isalpha()]
     if not words or options[0].symbols in SIGNS:
         return options
-    others = [
-        option._replace(weight=option.weight * 0.3) for option in options if option is not words[0]
-    ]
-    return (Option(words[0].symbols, 0.7, Manner.WRITTEN), *others)
+    # A shorter address has the better prior, so only a symbol's name may well be cut to one.
+    share = 0.02 if options[0] is not words[0] and len(words[0].symbols) < 4 else 0.002
+    others = [o._replace(weight=o.weight * share) for o in options if o is not words[0]]
+    return (Option(words[0].symbols, 0.7, Manner.SURE), *others)

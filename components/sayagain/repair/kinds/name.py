@@ -49,6 +49,8 @@ _MOST_WORDS, _MOST_LETTERS = 5, 3
 _SAID_TOO = 30.0
 _PRIOR_SAY, _PER_LETTER = 0.4, 2.0
 _MOST_GUESSES = 20
+# Below this weight, a letter is only a guess at what a word sounds like.
+_NAMED_ENOUGH = 0.5
 
 
 class Name(Spelled):
@@ -134,6 +136,10 @@ class Name(Spelled):
             return {}
         if is_about_letters(edit, self.language) or self._spells_an_end(base, edit):
             return self._respelled(base, edit)
+        first, _, rest = edit.new.partition(" ")
+        if edit.is_plain and self.same(first, base) and self.is_beyond_doubt(rest):
+            # The word before the letters was misheard just as before: "Collar, O K A F O R".
+            return {self.canonical(likeliest(self.hear(rest))): 1.0}
         results: Weighted = {}
         for in_words, weight in with_spelled_words(edit, self.language):
             if edit.is_plain and len(in_words.new.split()) >= len(base.split()):
@@ -275,7 +281,8 @@ class Name(Spelled):
         heard = HeardWords(self._prior, self.language)
         for text, weight, _ in (version for versions in said for version in versions):
             if words := _words_in(self, text):
-                heard.add_said(*zip(*words, strict=True), weight / len(said))
+                plain, capitals = zip(*words, strict=True)
+                heard.add_said(plain, capitals, weight / len(said))
         for text, _, exact in (version for versions in spelled for version in versions[:5]):
             heard.add_spelled(self.symbols(text) if exact else likeliest(self.hear(text)))
         return heard
@@ -337,7 +344,10 @@ def is_about_letters(edit: Edit, language: str) -> bool:
     """Whether the edit changes a letter or two, and not a whole word."""
     if edit.is_plain and is_plain_words(edit.new, language):
         return False
-    letters = likeliest(read_symbols(edit.new, language, LETTERS))
+    heard = read_symbols(edit.new, language, LETTERS)
+    letters = likeliest(heard)
+    if edit.is_plain and any(options[0].weight < _NAMED_ENOUGH for options in heard):
+        return False
     if edit.operation == "having":
         return len(letters) <= _MOST_LETTERS
     is_short = 0 < len(letters) <= 2 and not _is_a_word(edit.new)

@@ -79,6 +79,7 @@ class Number(InParts):
             return super().changed(whole, edit)
         wrong = {old[0] for old in self.readings(edit.old)}
         for (new, fraction), weight in self.readings(edit.new).items():
+            options: Readings
             if new is None or (edit.part == "cents" and new < 100):
                 options = {(number, fraction if new is None else 10 * new): 1.0}
             elif fraction:

@@ -80,6 +80,8 @@ class InParts(Kind):
         is_about_digits = edit.is_placed or edit.operation in ("missing", "lacking", "only", "swap")
         if is_about_digits and (changed := self._with_digits_changed(whole, edit, named)):
             return changed
+        if edit.is_placed and edit.operation:
+            return {}
         wrong = [old for old in self.readings(edit.old) if self._is_within(old, whole)]
         if edit.old and not wrong:
             in_digits = any(term.is_number for term in terms(edit.old, self.language))
@@ -120,7 +122,7 @@ class InParts(Kind):
         return {
             (*whole[:position], int(digits), *whole[position + 1 :]): weight
             for digits, weight in results.items()
-            if digits
+            if digits and (position or str(int(digits)) == digits)
         }
 
     def pointed_at(self, whole: Parts, edit: Edit, named: int | None) -> int | None:
