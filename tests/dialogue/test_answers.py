@@ -216,6 +216,20 @@ def test_a_short_number_with_no_refusal_is_not_spliced_into_an_offer():
     assert call.reply == call.then("215").reply == "Did you say 482197?"
 
 
+def test_an_okay_does_not_end_the_dictation():
+    assert dictating().then("okay", "202", "555 0187").reply == "2025550187, is that right?"
+
+
+def test_pieces_go_on_past_the_number_that_was_rejected():
+    call = Scripted(form(text("order_number", is_validated=True)), "48219", "48219", "482", "19")
+    assert call.then("7", "yes").slots == {"order_number": "482197"}
+
+
+def test_no_digit_is_guessed_at_from_the_same_attempt_twice():
+    call = Scripted(form(text("order_number", is_validated=True)), "123456789", "123456789")
+    assert call.own_question is None
+
+
 def test_a_number_on_the_keypad_goes_to_the_bot():
     call = dictating().then("/keys")
     assert call.move.name == "none"

@@ -116,7 +116,12 @@ def test_a_denial_alone_brings_no_guess():
 
 
 @pytest.mark.parametrize(
-    "lines", [["cost | Boston", "gotten | Austin | Boston"], ["to New Pork", "to Noon York"]]
+    "lines",
+    [
+        ["cost | Boston", "gotten | Austin | Boston"],
+        ["to New Pork", "to Noon York"],
+        ["to Noon York | to No York"],
+    ],
 )
 def test_a_garbled_answer_is_about_the_question_asked(lines):
     call = Scripted(TRIP, "Newark", *lines)

@@ -110,7 +110,7 @@ class Decision:
         return [
             offer
             for offer in offers
-            if not (self._was_passed_over(offer) or self._was_rejected(offer))
+            if not (self._was_passed_over(offer) or self._was_rejected(offer, offers))
             if not belief.refusal_of(offer.words)
         ]
 
@@ -123,13 +123,17 @@ class Decision:
         before = reply_in(belief.held or belief.last_refused or "", belief.language).words
         return len(before.split()) < 2 and belief.kind.has_the_form(edit.new)
 
-    def _was_rejected(self, offer: Offer) -> bool:
-        """Closing up the spaces may satisfy a validator of digits, or of the slot's pattern."""
-        if offer.words.isdecimal() or self.belief.field.pattern is not None:
-            return False
+    def _was_rejected(self, offer: Offer, offers: list[Offer]) -> bool:
+        """Closing up the spaces may satisfy a validator of digits, or of the slot's pattern.
+
+        But where another value was heard twice, the spaces are not the likely fault.
+        """
         rejected = (each.value for each in self.belief.refusals if each.by == "validator")
         is_spaced_anew = letters_and_digits(offer.words) in map(letters_and_digits, rejected)
-        return is_spaced_anew and not self.belief.kind.takes_any_words
+        if not is_spaced_anew or self.belief.kind.takes_any_words:
+            return False
+        may_help = offer.words.isdecimal() or self.belief.field.pattern is not None
+        return not may_help or any(self.times_heard(o) > 1 for o in offers if o is not offer)
 
     def _was_passed_over(self, offer: Offer) -> bool:
         """Rule 7: the bot's extractor has had these very words, and took them for no value."""

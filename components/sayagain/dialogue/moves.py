@@ -161,7 +161,21 @@ def _stands_out(decision: Decision, offers: list[Offer]) -> bool:
 def _fresh_offers(decision: Decision) -> list[Offer]:
     """Those not yet asked about, and not left behind by a caller who now says something else."""
     fresh = (offer for offer in decision.offers if not _is_stale(decision, offer))
-    return [offer for offer in fresh if decision.fits_the_newest_attempt(offer)]
+    return [
+        offer
+        for offer in fresh
+        if decision.fits_the_newest_attempt(offer) and not _is_invented(decision, offer)
+    ]
+
+
+def _is_invented(decision: Decision, offer: Offer) -> bool:
+    """The same code twice says nothing of where it is wrong, unless a pattern has letters in it."""
+    belief = decision.belief
+    is_constrained = belief.field.pattern and not offer.words.isdecimal()
+    if belief.kind.name != "code" or is_constrained or belief.field.is_closed:
+        return False
+    is_the_same = len(belief.attempts) > 1 and decision.is_word_for_word
+    return is_the_same and decision.now.reply.edit.is_plain and not decision.times_heard(offer)
 
 
 def _is_stale(decision: Decision, offer: Offer) -> bool:

@@ -22,6 +22,8 @@ from sayagain.dialogue.thresholds import (
 )
 from sayagain.repair.belief import Belief
 from sayagain.repair.splices import LEAST_LIKENESS
+from sayagain.text.lexicon import Role, lexicon
+from sayagain.text.tokens import tokens
 from sayagain.text.words import mentions
 
 
@@ -96,7 +98,12 @@ def _lately_read_back(state: CallState, now: Exchange) -> list[Belief]:
 def _may_open_with_no(state: CallState, now: Exchange) -> bool:
     """Against the very entity that the bot asked for, what sounds like a no needs a repeat too."""
     is_an_answer = state.question.prompt.asks in now.found and now.repeat.zone != "repeat"
-    return now.observed.doubt and not is_an_answer
+    if not now.observed.doubt or is_an_answer:
+        return False
+    # The no of "to No York" opens nothing.
+    role = lexicon(now.turn.language).role
+    firsts = {word for each in now.turn.nbest for word in tokens(each.text)[:1]}
+    return any(role(word) is not Role.FUNCTION for word in firsts)
 
 
 def _continued(state: CallState, recent: list[Belief], now: Exchange) -> str | None:

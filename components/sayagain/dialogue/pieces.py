@@ -22,7 +22,10 @@ def pieces_after(state: CallState, reply: Reply, language: str) -> tuple[str, ..
         has_waited = state.now is not None and state.now.pieces == ()
         is_under_way = bool(earlier) or (made.tack == "digits" and not has_waited)
         return (() if reply.refuses else earlier) if is_under_way and reply.is_only_cues else None
-    return (*earlier[: -1 if reply.refuses else None], words) if is_a_piece(belief, words) else None
+    lacks_the_rest = belief.field.pattern and kind.is_part(words) and not kind.read(words)
+    if is_a_piece(belief, words) or (lacks_the_rest and made.tack in ("digits", "go_on")):
+        return (*earlier[: -1 if reply.refuses else None], words)
+    return None
 
 
 def is_a_piece(belief: Belief, words: str) -> bool:
@@ -38,7 +41,9 @@ def whole_of(belief: Belief, pieces: tuple[str, ...], is_finished: bool) -> str 
     kind, text = belief.kind, " ".join(pieces)
     assert isinstance(kind, Code)
     is_enough = belief.field.pattern or _length(kind, text) >= _expected_length(belief, kind)
-    return kind.read(text) if is_enough or is_finished else None
+    whole = kind.read(text) if is_enough or is_finished else None
+    # A number that the validator turned down may have been too short.
+    return None if whole and belief.was_rejected(whole) and not is_finished else whole
 
 
 def _expected_length(belief: Belief, kind: Code) -> int:

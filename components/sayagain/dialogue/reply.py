@@ -63,7 +63,7 @@ def read_reply(turn: Turn, awaits_yes: bool) -> Reply:
     if reply.agrees and (intent == "no" or (intent == "request" and not reply.has_filler)):
         return replace(reply, agrees=False)
     if turn.parse and turn.parse.taught and intent == "yes" and not reply.says_no:
-        return Reply(agrees=True, assents=True)
+        return Reply(agrees=True, assents=True, is_only_cues=True)
     has_no_entity = not (turn.parse and turn.parse.found)
     if (reply.refuses or awaits_yes) and has_no_entity and not reply.is_only_cues:
         return _misheard_yes_or_no(turn, reply) or reply
