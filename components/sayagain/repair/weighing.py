@@ -127,7 +127,9 @@ def _is_a_part(kind: Kind, evidence: Evidence) -> bool:
     """Whether a read-back is answered with a piece of the value, as "1989" is of a date."""
     best, words = _versions(kind, evidence)[0], evidence.edits[0][0].new
     is_spliced = evidence.direct and best.exact and not kind.same(best.text, words)
-    return is_spliced and not kind.takes_any_words
+    # In a name, a word may as well be all of another name, unless it is the wrong one again.
+    opens_with_base = kind.same(words.partition(" ")[0], evidence.base or "")
+    return is_spliced and (not kind.takes_any_words or opens_with_base)
 
 
 def has_the_form(kind: Kind, evidence: Evidence) -> bool:
