@@ -110,6 +110,21 @@ def test_a_reply_may_answer_the_bot_in_the_same_breath(word, city):
     assert call.slots == {"city": city, "date": "June fifth"}
 
 
+def test_a_second_answer_to_the_bot_is_not_lost():
+    lines = "Boston", "not Boston Denver", "June fifth", "June fifth"
+    assert Scripted(form(listed("city"), entity("date")), *lines).slots["date"] == "June fifth"
+
+
+def test_a_refused_change_does_not_stay_because_the_question_is_passed_over():
+    lines = "Denver", "no Dover", "no Denver", "June fifth", "June fifth"
+    assert Scripted(form(listed("city"), entity("date")), *lines).reply == "Which city?"
+
+
+def test_a_piece_of_the_offer_is_no_yes_to_it():
+    call = Scripted(form(text("booking_code", is_validated=True)), "three", "three")
+    assert call.then("three").move.name != "replace"
+
+
 def asked_about_a_change():
     call = Scripted(form(text("order_number")), "4521", "4531")
     assert call.move.name == "confirm_change"

@@ -3,9 +3,7 @@
 from msgspec.structs import replace
 
 from sayagain.dialogue.reply import reply_in
-from sayagain.dialogue.thresholds import (
-    PLAIN_WORDS,
-)
+from sayagain.dialogue.thresholds import PLAIN_WORDS
 from sayagain.repair.belief import Belief, Refusal
 from sayagain.repair.kinds.code import Code
 from sayagain.text.tokens import tokens
@@ -13,7 +11,7 @@ from sayagain.text.tokens import tokens
 
 def refusing_held(belief: Belief, index: int) -> Belief:
     """A no to "I said Austin, is that right?" may refuse only the talk that the bot kept."""
-    if _is_talk(belief, belief.held):
+    if _has_talk_in_it(belief, belief.held):
         return belief
     texts = [each for each in dict.fromkeys((belief.held, belief.held_words)) if each]
     # Only that very text would fail again, as if a validator had turned it down.
@@ -25,7 +23,7 @@ def refusing_held(belief: Belief, index: int) -> Belief:
 def base_of(belief: Belief, corrects: str | None) -> str | None:
     """The value that an edit applies to, without any talk that the bot kept with it."""
     base = corrects or belief.last_refused
-    if base and _is_talk(belief, base):
+    if base and _has_talk_in_it(belief, base):
         return reply_in(base, belief.language).edit.new or None
     return base
 
@@ -43,7 +41,7 @@ def _may_be_right(belief: Belief, text: str) -> bool:
     return kind.read(held) is not None and not kind.same(held, text)
 
 
-def _is_talk(belief: Belief, value: str | None) -> bool:
+def _has_talk_in_it(belief: Belief, value: str | None) -> bool:
     """Whether a slot that takes any text has more in it than a value."""
     wiring = belief.field.wiring
     if value is None or wiring is None or wiring.source != "text":

@@ -136,7 +136,10 @@ def _is_talk(words: str, edit: Edit, language: str) -> bool:
     """Cues are grammar too, so an edit is talk only if it would put in a phrase, and nowhere."""
     if _picks_one(words, edit, language):
         return True
-    if not is_sentence(words, language) or has_code_words(words, language):
+    if not is_sentence(words, language):
+        return False
+    may_spell = "as_in" in cues(language, "spelling").within(tokens(words))
+    if may_spell and has_code_words(words, language):
         return False
     is_a_phrase = " " in edit.new and not counted_symbols(edit.new, language, plural=True)
     is_aimed = edit.old or edit.is_placed or edit.part or edit.operation == "swap"

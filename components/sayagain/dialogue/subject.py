@@ -34,7 +34,7 @@ def possible_subjects(state: CallState, beliefs: list[Belief], now: Exchange) ->
 def twins_of(state: CallState, belief: Belief) -> list[Belief]:
     """The other slots just read back or asked for that take the same values, as from and to do."""
     slots, values = (*state.read_back, state.question.prompt.asks), belief.field.values.keys()
-    others = (state.beliefs[s] for s in slots if s in state.beliefs and s != belief.field.name)
+    others = (state.beliefs[s] for s in state.beliefs if s in slots and s != belief.field.name)
     return [other for other in others if not values.isdisjoint(other.field.values)]
 
 
@@ -76,7 +76,7 @@ def _may_be_meant(state: CallState, belief: Belief, now: Exchange, strays: set[s
     is_a_sum = edit.operation in ("missing", "lacking") and belief.kind.name == "amount"
     if is_a_sum and named_for(belief, now):
         return False  # "Add ten pounds" is neither ten pounds nor a digit more.
-    return any(is_all_value(belief, text, labels) for text in _texts(now))
+    return any(is_all_value(belief, text, labels) for text in _best_two_texts(now))
 
 
 def _may_be_its_words(state: CallState, belief: Belief, now: Exchange, strays: set[str]) -> bool:
@@ -118,6 +118,6 @@ def _follows_a_secret(state: CallState) -> bool:
     return last is not None and not (last.spoken or last.nbest)
 
 
-def _texts(now: Exchange) -> list[str]:
+def _best_two_texts(now: Exchange) -> list[str]:
     rivals = (edit_in(each.text, now.turn.language, now.turn.text) for each in now.turn.nbest[1:2])
     return [now.reply.words, *(each.said or each.new for each in rivals)]

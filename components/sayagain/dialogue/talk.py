@@ -44,7 +44,10 @@ def is_amid_talk(state: CallState, belief: Belief, now: Exchange) -> bool:
         return now.reply.is_talk or any(role(word) is not Role.FUNCTION for word in others)
     values = tokens(" ".join([belief.held or "", named, *(o.words for o in now.found.values())]))
     strays = stray_words(now.reply.words, belief.language) - set(values)
-    return now.reply.edit.is_plain and bool(strays - labels_of(state, belief))
+    edit = now.reply.edit
+    # "I have to go to York first" parses as an edit at the start.
+    is_no_edit = edit.is_placed and len(edit.new) > 1
+    return is_no_edit or (edit.is_plain and bool(strays - labels_of(state, belief)))
 
 
 def is_all_value(belief: Belief, text: str, labels: set[str]) -> bool:

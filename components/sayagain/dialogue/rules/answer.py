@@ -28,7 +28,7 @@ from sayagain.text.words import mentions
 def about_answer(decision: Decision) -> Move:
     belief, attempt = decision.belief, decision.attempt
     is_first_try = len(belief.attempts) < 2 and not belief.refusals
-    if attempt is None or not reach.reach(decision) or _is_talk(decision):
+    if attempt is None or not reach.reach(decision) or _is_about_something_else(decision):
         return NO_MOVE
     if is_first_try and not decision.now.spells_on_request:
         return let_through(decision)
@@ -54,14 +54,11 @@ def about_answer(decision: Decision) -> Move:
     return let_through(decision)
 
 
-def _is_talk(decision: Decision) -> bool:
+def _is_about_something_else(decision: Decision) -> bool:
     """Rule 6: whether a value could only be made of words that are about something else."""
     state, belief, now = decision.state, decision.belief, decision.now
-    if (
-        belief.field.is_closed
-        or needs_a_known_value(state, belief.field.name)
-        or named_for(belief, now)
-    ):
+    is_known = belief.field.is_closed or needs_a_known_value(state, belief.field.name)
+    if is_known or named_for(belief, now):
         return False
     if now.reply.edit.is_plain or not belief.last_refused:
         return is_only_talk(state, belief, now)
@@ -82,11 +79,9 @@ def _about_contrast(decision: Decision) -> Move:
     own, heard = decision.own_value, decision.heard
     if own and own.words == heard and not reach.needs_extractor(decision, own):
         return put_in(decision, own)
-    is_insisted = heard and decision.belief.refusal_of(heard)
-    question = (
-        ask_as_heard(decision, heard) if heard and is_insisted else ask(decision, WORTH_ASKING)
-    )
-    return question or Move("repeat", decision.slot)
+    if heard and decision.belief.refusal_of(heard):
+        return ask_as_heard(decision, heard) or Move("repeat", decision.slot)
+    return ask(decision, WORTH_ASKING) or Move("repeat", decision.slot)
 
 
 def _had_stray_words(decision: Decision, heard: str) -> bool:
@@ -105,11 +100,8 @@ def _about_no_value(decision: Decision) -> Move:
     if decision.now.spells_on_request:
         return _about_unclear_spelling(decision)
     if decision.to_validate and decision.now.reply.edit.is_plain:
-        return (
-            _about_rejected_value(decision)
-            if decision.repeats_a_rejected_value
-            else let_through(decision)
-        )
+        is_rejected = decision.repeats_a_rejected_value
+        return _about_rejected_value(decision) if is_rejected else let_through(decision)
     if question := ask(decision, worth_a_turn(decision)):
         return question
     if not _fails_again(decision):
@@ -153,15 +145,14 @@ def _about_refused_value(decision: Decision, heard: str, refusal: Refusal) -> Mo
     is_first_repeat = sum(index > refusal.index for index in given_at) < 2
     if _was_only_a_guess(belief, heard):
         return let_through(decision)  # The bot has never had it.
-    may_have_a_rival = (
-        is_first_repeat and belief.field.is_closed and not decision.now.reply.edit.old
-    )
-    if may_have_a_rival and (question := ask(decision, LIKELY)):
+    # "Not Houston, Boston" is no mere repeat.
+    is_first_repeat = is_first_repeat and not decision.now.reply.edit.old
+    if is_first_repeat and belief.field.is_closed and (question := ask(decision, LIKELY)):
         return question
     if len(given_at) == 1 and len(belief.attempts) > 1:
         # The caller refused it before the bot had it from them, and now is heard to say it.
         may_pass = belief.read_back_at is not None
-    elif not is_first_repeat or decision.now.reply.edit.old:
+    elif not is_first_repeat:
         may_pass = belief.was_offered(heard)
     else:
         # The bot could only fail again, so a wrong question loses nothing. But without a list,

@@ -12,7 +12,7 @@ def about_request(decision: Decision) -> Move:
     if decision.question.awaits_yes and decision.now.turn.conduct:
         return NO_MOVE  # Rule 2: an "okay" to sayagain's words would answer the bot's question.
     is_stuck = _bot_was_lost(decision) or bool(belief.escalations)
-    return give_up(decision) if is_stuck and _fails_again(decision) else NO_MOVE
+    return give_up(decision) if is_stuck and _is_lost_again(decision) else NO_MOVE
 
 
 def _bot_was_lost(decision: Decision) -> bool:
@@ -23,7 +23,7 @@ def _bot_was_lost(decision: Decision) -> bool:
     return bool(asked and asked.trouble)
 
 
-def _fails_again(decision: Decision) -> bool:
+def _is_lost_again(decision: Decision) -> bool:
     now, conduct = decision.now, decision.question.conduct
     if now.turn.parse is None:
         return now.repeat.is_repeat

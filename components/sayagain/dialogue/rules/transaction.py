@@ -61,7 +61,10 @@ def _about_new_attempt(decision: Decision, attempt: Attempt, asked: Move) -> Mov
     is_bare = not (now.says_no or now.reply.assents)
     if own and is_bare and asked.offer and own.value == asked.offer.value:
         # It may be an echo, so it counts only as far as the caller's own words would.
-        if now.reply.edit.is_plain and (decision.is_asked_for or reach.may_replace(decision, own)):
+        says_it = now.reply.edit.is_plain and not (
+            decision.joined or decision.is_a_part(now.reply.words)
+        )
+        if says_it and (decision.is_asked_for or reach.may_replace(decision, own)):
             return put_in(decision, own)
         return _again(decision, asked, MAX_ASKED) or _close(decision)
     if own and (reach.may_replace(decision, own) or _is_a_clear_answer(decision, own)):
@@ -89,9 +92,19 @@ def _about_answer_to_the_bot(decision: Decision, asked: Move) -> Move:
         return _commit(decision, asked.offer)  # "Yes, March third" answers both.
     is_owed = held is not None and (held.says_no or asks in held.found)
     refuses_only = now.says_no and asks not in now.found
-    if now.reply.assents or refuses_only or (is_owed and not now.says_no):
+    if now.reply.assents or refuses_only:
         return _again(decision, asked, MAX_ASKED) or _close(decision)
-    return NO_MOVE
+    again = _again(decision, asked, MAX_ASKED) if is_owed and not now.says_no else None
+    if again is None and _refused_our_change(decision):
+        return Move("repeat", decision.slot)
+    return again or NO_MOVE
+
+
+def _refused_our_change(decision: Decision) -> bool:
+    """Whether the value that the held turn refuses may be sayagain's doing, and must not stay."""
+    held, given_at = decision.state.held, decision.belief.given_at or 0
+    replaces_one = any(refusal.index < given_at for refusal in decision.belief.refusals)
+    return held is not None and held.says_no and replaces_one and reach.can_ask(decision)
 
 
 def _and_then_the_turn(move: Move) -> Move:
@@ -136,6 +149,8 @@ def _about_no_answer(decision: Decision, asked: Move) -> Move:
     is_for_the_bot = reply.words and now.fills and not (reply.assents or now.intent == "yes")
     if is_for_the_bot and not (is_an_echo(now) or is_a_piece(decision.belief, reply.words)):
         held, asks = decision.state.held, decision.question.prompt.asks
+        if _refused_our_change(decision) and not _holds_a_no(decision):
+            return Move("repeat", decision.slot)
         if held and asks in held.found and not decision.is_asked_for and now.found:
             # The turn held back was an answer after all, and this is the next one.
             return _and_then_the_turn(_release(decision))
