@@ -24,7 +24,8 @@ def same(first, second):
 
 def plain(words):
     text = "".join(filter(str.isalnum, str(words))).lower()
-    return str(NUMBERS.get(text, text))
+    # In a code, an "o" is heard for a zero.
+    return str(NUMBERS.get(text, text)).replace("0", "o")
 
 
 def transaction(beats):

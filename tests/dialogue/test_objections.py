@@ -318,6 +318,12 @@ def test_a_sum_with_a_word_beside_it_is_never_put_in_unasked(words):
     assert Scripted(form(entity("amount", "check")), "fifty", words).move.name != "replace"
 
 
+def test_an_edit_to_the_surname_changes_no_other_slot():
+    slots = text("surname", "silent"), text("email", "silent")
+    call = Scripted(form(*slots), "Nash", "amy@example.com", "no the surname starts with a K")
+    assert call.move.slot != "email"
+
+
 def test_no_word_of_grammar_is_read_as_a_digit():
     assert Scripted(ORDER, "4521", "no it can't be 4521").is_untouched
 

@@ -125,6 +125,12 @@ def test_a_piece_of_the_offer_is_no_yes_to_it():
     assert call.then("three").move.name != "replace"
 
 
+def test_quite_another_answer_goes_to_the_validator():
+    call = Scripted(form(text("origin", is_validated=True)), *["Carey | Terry"] * 2)
+    assert call.reply.endswith("Did you say Terry?")
+    assert call.then("Austin").slots == {"origin": "Austin"}
+
+
 def asked_about_a_change():
     call = Scripted(form(text("order_number")), "4521", "4531")
     assert call.move.name == "confirm_change"

@@ -64,6 +64,8 @@ def _may_be_meant(state: CallState, belief: Belief, now: Exchange, strays: set[s
     labels = labels_of(state, belief) | set(tokens(belief.held_words or belief.held or ""))
     if belief.kind.takes_any_words:
         return _may_be_its_words(state, belief, now, strays - labels)
+    if edit.part in ("given_name", "surname"):
+        return False
     if belief.kind.name == "email":
         return _may_be_an_address(belief, edit.new)
     if _follows_a_secret(state) and not strays & labels:

@@ -47,7 +47,7 @@ def is_amid_talk(state: CallState, belief: Belief, now: Exchange) -> bool:
     edit = now.reply.edit
     # "I have to go to York first" parses as an edit at the start.
     is_no_edit = edit.is_placed and len(edit.new) > 1
-    return is_no_edit or (edit.is_plain and bool(strays - labels_of(state, belief)))
+    return is_no_edit or bool(strays - labels_of(state, belief))
 
 
 def is_all_value(belief: Belief, text: str, labels: set[str]) -> bool:

@@ -149,6 +149,10 @@ def _about_no_answer(decision: Decision, asked: Move) -> Move:
     is_for_the_bot = reply.words and now.fills and not (reply.assents or now.intent == "yes")
     if is_for_the_bot and not (is_an_echo(now) or is_a_piece(decision.belief, reply.words)):
         held, asks = decision.state.held, decision.question.prompt.asks
+        if _may_be_a_new_answer(decision, asked):
+            # Rule 5. With no validator to judge it, it has to be said twice.
+            again = None if decision.is_validated else _again(decision, asked, MAX_ASKED)
+            return again or NO_MOVE
         if _refused_our_change(decision) and not _holds_a_no(decision):
             return Move("repeat", decision.slot)
         if held and asks in held.found and not decision.is_asked_for and now.found:
@@ -157,6 +161,14 @@ def _about_no_answer(decision: Decision, asked: Move) -> Move:
         return _close(decision)
     most = MAX_ASKED_ON_REQUEST if reply.wants_repeat else MAX_ASKED
     return _again(decision, asked, most) or _close(decision)
+
+
+def _may_be_a_new_answer(decision: Decision, asked: Move) -> bool:
+    """Whether a few words that are nothing like the offer may be another value for its slot."""
+    now, offered = decision.now, asked.offer.words if asked.offer else ""
+    if not (decision.is_asked_for and decision.slot in now.fills) or _is_owed_to_the_bot(decision):
+        return False
+    return len(now.turn.text.split()) <= len(offered.split())
 
 
 def _again(decision: Decision, asked: Move, most: int) -> Move | None:
