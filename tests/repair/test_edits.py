@@ -149,6 +149,8 @@ def test_a_letter_that_differs_from_the_refused_one_gets_its_code_word():
         ("name", "Nash", "no that's a mess"),
         ("code", "AB1234", "no it's a B"),
         ("code", "AB1234", "no 1234"),
+        ("name", "Nash", "no start with the gas"),
+        ("email", "amy@example.com", "no the surname starts with a K"),
         ("code", "12345678", "no it ends in eight"),
         ("email", "amy@example.com", "no Nash with an E on the end"),
     ],
@@ -166,6 +168,7 @@ def test_words_that_change_nothing_give_no_other_value(kind, value, reply):
         ({"kind": "email"}, "a m y at example dot com", "amy@example.com"),
         ({"kind": "email"}, "my email is emmy at example dot com", "emmy@example.com"),
         ({"kind": "email"}, "mike 7 at example dot org", "mike7@example.org"),
+        ({"kind": "code"}, "the serial is alpha papa 1234", "AP1234"),
         ({"kind": "code"}, "is it 4531", "4531"),
         (
             {"pattern": r"\d{11}"},

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from sayagain.repair.symbols import counted_symbols, letter_named
+from sayagain.repair.symbols import counted_symbols, has_code_words, letter_named
 from sayagain.text.caches import word_cache
 from sayagain.text.language import cues
 from sayagain.text.lexicon import Role, lexicon
@@ -127,7 +127,13 @@ def _without_label(text: str, language: str) -> str:
     words = [token.text for token in found]
     start = int(len(words) > 3 and lexicon(language).role(words[0]) is Role.FUNCTION)
     kinds, end = cues(language, "kinds").at(words, start) if words else (set(), 0)
-    if kinds.isdisjoint(("code", "phone", "email")) or end + 1 >= len(words):
+    if end + 1 >= len(words):
+        return text
+    # An owner's own word, as in "the serial is", shows itself by the code words after it.
+    label = terms(words[start], language)[0]
+    is_own = start and len(label.text) > 3 and not cues(language, "edits").at(words, start)[0]
+    is_own = is_own and not label.is_number and has_code_words(text[found[end].end :], language)
+    if kinds.isdisjoint(("code", "phone", "email")) and not is_own:
         return text
     names, end = cues(language, "edits").at(words, end)
     end -= "article" in cues(language, "edits").at(words, end - 1)[0]

@@ -41,7 +41,7 @@ def edit_symbols(base: str, edit: Edit, language: str, alphabet: str) -> Weighte
     is_a_statement = not edit.operation and (edit.side or edit.nth or edit.is_plain)
     if is_a_statement and results.get(base) == max(results.values(), default=0):
         # The value already ends in that eight, so the caller is not adding another.
-        return {base: 1.0}
+        return {}
     results.pop(base, None)
     return results
 

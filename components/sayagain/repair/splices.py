@@ -30,7 +30,10 @@ def edit_words(base: str, edit: Edit, language: str) -> Weighted:
     for first, last in _word_runs(words, count, edit) if count else ():
         start, end, length = words[first].start(), words[last].end(), last - first + 1
         alike = _likeness_to_edit(base[start:end], length == count, edit, language)
-        least = _LEAST_IF_NAMED if edit.old else 0.0 if edit.part or edit.side else LEAST_LIKENESS
+        is_pointed = edit.part or (edit.side and len(words) > 1)
+        # A value of one word has no other word at its start or end.
+        is_named = edit.old or (edit.side and not is_pointed)
+        least = _LEAST_IF_NAMED if is_named else 0.0 if is_pointed else LEAST_LIKENESS
         is_a_guess = length != count and not (edit.old or edit.part or edit.side)
         if alike >= (_LEAST_IF_OTHER_LENGTH if is_a_guess else least):
             fit = 1.0 if length == count or edit.old else _OTHER_LENGTH

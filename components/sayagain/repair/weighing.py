@@ -297,8 +297,8 @@ def _versions(kind: Kind, evidence: Evidence) -> Versions:
         results = _results(kind, evidence.base, edit) if evidence.base and applies else {}
         own = weight * (1.0 if not results else 0.15 if edit.is_plain else 0.0)
         # The zero of "a zero in front" is no value, though the edit cannot be made.
-        is_a_symbol = (edit.operation or edit.is_placed) and " " not in edit.new
-        if edit.new and own and not (is_a_symbol and evidence.base and not kind.takes_any_words):
+        is_a_piece = edit.is_placed or (edit.operation and not kind.takes_any_words)
+        if edit.new and own and not (is_a_piece and evidence.base and " " not in edit.new):
             versions[edit.new, False] = versions.get((edit.new, False), 0.0) + own
         for result, share in results.items():
             versions[result, True] = versions.get((result, True), 0.0) + (weight - own) * share

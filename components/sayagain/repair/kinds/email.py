@@ -84,6 +84,8 @@ class Email(Spelled):
 
     def edited(self, base: str, edit: Edit) -> Weighted:
         base = self.read(base) or base.lower()
+        if edit.part in ("given_name", "surname") and base.partition("@")[0].isalnum():
+            return {}  # An address of one word has no such part.
         results: Weighted = {}
         for new, weight in self._new_symbols(edit).items():
             for each, fit in self._spliced(base, edit, new).items():
