@@ -28,7 +28,9 @@ def fit(state: CallState, belief: Belief, now: Exchange) -> float:
     named = named_for(belief, now)
     said = named or edit.new or edit.old
     alike = likeness_to(held, said, belief.language)
-    if now.links_to(belief) and now.repeat.link:
+    # The detector takes much talk after a no for a repeat, so a longer text must sound alike.
+    is_longer = not (named or belief.field.is_closed) and len(said.split()) > len(held.split())
+    if now.links_to(belief) and now.repeat.link and not (kind.takes_any_words and is_longer):
         alike = max(alike, now.repeat.link.probability)
     if named:
         return FIT_NAMED + alike
