@@ -261,7 +261,9 @@ def is_invalid(design, speech):
 
 def a_second_delivery_adds_nothing(design, beats):
     beat = beats[-1]
-    if beat.is_duplicate and beats[-2].move.name != "none":
+    moves = beats[-2].moves if beat.is_duplicate else []
+    # A turn that the bot has had reaches it twice, just as it would without sayagain.
+    if moves and moves[0].name != "none" and not (moves[-1].name == "resume" and moves[-1].follows):
         assert not beat.out.got
         assert beat.question_after == beats[-2].question_after or beats[-2].moves[-1].follows
 
