@@ -125,6 +125,11 @@ def test_a_piece_of_the_offer_is_no_yes_to_it():
     assert call.then("three").move.name != "replace"
 
 
+def test_an_aside_after_a_yes_mends_no_word_of_the_offer():
+    call = Scripted(form(text("street")), "Old Mill Street", "H I L L")
+    assert call.reply == call.then("yes dear, in a minute").reply == "Did you say Old Hill Street?"
+
+
 def test_quite_another_answer_goes_to_the_validator():
     call = Scripted(form(text("origin", is_validated=True)), *["Carey | Terry"] * 2)
     assert call.reply.endswith("Did you say Terry?")

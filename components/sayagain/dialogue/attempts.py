@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from sayagain.dialogue.fit import edits, fit, is_of_the_kind, sounds_listed
+from sayagain.dialogue.fit import edits, fit, is_alike, is_of_the_kind, sounds_listed
 from sayagain.dialogue.hearing import attempt_at, is_an_echo, named_for
 from sayagain.dialogue.objection import answers_the_bot
 from sayagain.dialogue.pieces import is_a_piece
@@ -79,6 +79,10 @@ def _gives_a_value(state: CallState, belief: Belief, now: Exchange, corrects: st
     is_bare = edit.is_plain and not (now.says_no or now.reply.leads)
     if now.occasion == "offer" and is_bare and is_a_piece(belief, edit.new):
         return False  # The caller may have taken the offer as read, and gone on to another number.
+    is_open_text = belief.kind.takes_any_words and not named_for(belief, now)
+    if now.reply.assents and is_open_text and not is_alike(belief, now.reply.words, corrects or ""):
+        # "Yes, but with a Y" mends the value, and "yes dear, in a minute" does not.
+        return not edit.is_plain and edits(belief, now, corrects)
     if is_an_echo(now) or (now.intent == "request" and not now.reply.refuses):
         return False
     if now.reply.is_small_words and belief.field.is_closed:
