@@ -151,7 +151,9 @@ class Call:
         if bot.in_form:
             bot.asking = Asking("slot", move.slot)
         is_answer = bot.in_form or intent == "unclear"
-        found, fills = turn.parse.found, turn.parse.fills
+        # Only a message of entities has room for the turn's other values.
+        is_entity = self.design.slot(move.slot).source == "entity"
+        found, fills = turn.parse.found if is_entity else {}, turn.parse.fills
         others = {n: o.words for n, o in found.items() if n in fills and o != found.get(move.slot)}
         bot.receive("answer" if is_answer else intent, others | {move.slot: move.offer.words})
 

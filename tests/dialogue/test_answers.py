@@ -230,6 +230,11 @@ def test_no_digit_is_guessed_at_from_the_same_attempt_twice():
     assert call.own_question is None
 
 
+def test_talk_that_the_bot_took_does_not_make_a_whole_code_seem_a_piece():
+    lines = "What is the booking code?", "B429K | D429K", "no, B 4 2 9 K", "no", "D429K"
+    assert Scripted(form(text("booking_code")), *lines).move.tack != "go_on"
+
+
 def test_a_number_on_the_keypad_goes_to_the_bot():
     call = dictating().then("/keys")
     assert call.move.name == "none"

@@ -106,12 +106,13 @@ class Decision:
             belief = refusing_held(belief, self.now.index)
         if self._spells_all_of_a_text:
             belief = replace(belief, kind_name="name")
+        denied = self.now.reply.edit.old.casefold()
         offers = self.state.setup.offers.of(belief, self.question.conduct.known.get(self.slot, ()))
         return [
             offer
             for offer in offers
             if not (self._was_passed_over(offer) or self._was_rejected(offer, offers))
-            if not belief.refusal_of(offer.words)
+            if not (belief.refusal_of(offer.words) or offer.words.casefold() == denied)
         ]
 
     @property

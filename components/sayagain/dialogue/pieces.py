@@ -48,7 +48,7 @@ def whole_of(belief: Belief, pieces: tuple[str, ...], is_finished: bool) -> str 
 
 def _expected_length(belief: Belief, kind: Code) -> int:
     tries = [belief.last_refused] if belief.last_refused else [a.heard for a in belief.attempts]
-    return max((_length(kind, each) for each in tries if each), default=0)
+    return max((_length(kind, each) for each in tries if each and kind.is_part(each)), default=0)
 
 
 def _length(kind: Code, text: str) -> int:

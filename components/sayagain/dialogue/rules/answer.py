@@ -128,7 +128,8 @@ def _about_unclear_spelling(decision: Decision) -> Move:
     belief = decision.belief
     spelled = spelling_in(belief, decision.now.reply.words)
     if spelled and belief.refusal_of(spelled):
-        question = ask_as_heard(decision, spelled)
+        listed = (words for words in belief.field.values if belief.kind.same(words, spelled))
+        question = ask_as_heard(decision, next(listed, spelled))
     else:
         question = ask(decision, WORTH_ASKING if belief.field.is_closed else 0)
         if question and question.offer and not question.rival:
