@@ -324,6 +324,10 @@ def test_an_edit_to_the_surname_changes_no_other_slot():
     assert call.move.slot != "email"
 
 
+def test_a_longer_text_must_sound_like_the_value():
+    assert Scripted(form(text("payee")), "Karen", "no Rex, get down").is_untouched
+
+
 def test_no_word_of_grammar_is_read_as_a_digit():
     assert Scripted(ORDER, "4521", "no it can't be 4521").is_untouched
 

@@ -46,7 +46,8 @@ def fit(state: CallState, belief: Belief, now: Exchange) -> float:
         return 0.0  # It points at no place in this value: "the first one was better".
     if not edit.new:
         return alike if mentions(edit.old, held, belief.language) else 0.0
-    if kind.takes_any_words and is_too_long_for(belief.held or "", said):
+    is_unlike = is_longer and alike < ALIKE
+    if kind.takes_any_words and (is_unlike or is_too_long_for(belief.held or "", said)):
         return 0.0
     return alike if kind.takes_any_words or not kind.is_part(held) else 0.0
 
