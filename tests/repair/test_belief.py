@@ -2,9 +2,10 @@ import pytest
 
 from sayagain import Detector, Prompt, Turn
 from sayagain.dialogue.thresholds import LIKELY, SURE, WORTH_ASKING
+from sayagain.repair.directory import Directory
 from sayagain.repair.edit import Edit
 from sayagain.repair.kinds import kind_of
-from sayagain.repair.weighing import Directory, Evidence, weigh
+from sayagain.repair.weighing import Evidence, weigh
 from tests.repair.attempts import believed
 
 

@@ -28,6 +28,7 @@ from sayagain.call import Call
 from sayagain.dialogue.reply import reply_in
 from sayagain.logs.read import read_calls
 from sayagain.repair import fitted, weighing
+from sayagain.repair.directory import Directory
 from sayagain.repair.edit import Edit
 from sayagain.repair.kinds import kind_of
 from sayagain.repair.kinds.code import Code
@@ -37,7 +38,7 @@ from sayagain.repair.kinds.spelled import Spelled
 from sayagain.repair.name_prior import name_prior
 from sayagain.repair.noise import noise
 from sayagain.repair.symbols import likeliest
-from sayagain.repair.weighing import Directory, Evidence
+from sayagain.repair.weighing import Evidence
 from sayagain.text.caches import forget_words
 from sayagain.text.reading import hypothesis_weights, worth_reading
 from sayagain.turn import Turn

@@ -85,8 +85,11 @@ class Belief(Struct, frozen=True, kw_only=True):
 
     def refusal_of(self, value: str) -> Refusal | None:
         """The caller's last no to a value."""
-        refusals = (each for each in reversed(self.refusals) if each.by == "caller")
-        return next((each for each in refusals if self.kind.rules_out(each.value, value)), None)
+        kind = self.kind
+        for each in reversed(self.refusals):
+            if each.by == "caller" and kind.rules_out(each.value, value):
+                return each
+        return None
 
     def was_rejected(self, words: str) -> bool:
         """A validator turns down a text, and may well take the same value written another way."""

@@ -68,7 +68,7 @@ class Lattice(NamedTuple):
 
 def lattice(readings: Iterable[tuple[Sequence[Options], float]], alphabet: str) -> Lattice:
     """Readings that begin alike share their first nodes."""
-    edges: list[tuple[int, int, int]] = []
+    edges: list[int] = []
     weights: list[float] = []
     after: dict[tuple[int, Options], int] = {}
     rest = [0.0, 1.0]
@@ -76,14 +76,14 @@ def lattice(readings: Iterable[tuple[Sequence[Options], float]], alphabet: str) 
         node = 0
         rest[0] += weight
         for options in heard[:MAX_SYMBOLS]:
-            if (node, options) not in after:
-                after[node, options] = len(rest)
+            following = after.setdefault((node, options), len(rest))
+            if following == len(rest):
                 rest.append(0.0)
                 for option in options:
-                    _add_path(node, after[node, options], option, alphabet, edges, weights, rest)
-            node = after[node, options]
+                    _add_path(node, following, option, alphabet, edges, weights, rest)
+            node = following
             rest[node] += weight
-        edges.append((node, 1, _SILENT))
+        edges += node, 1, _SILENT
         weights.append(weight)
     rest = [rest[-int(weight)] if weight < 0 else weight for weight in rest]
     return Lattice(np.array(edges, np.int32).reshape(-1, 3), np.array(weights), np.array(rest))
@@ -94,18 +94,18 @@ def _add_path(
     end: int,
     option: Option,
     alphabet: str,
-    edges: list[tuple[int, int, int]],
+    edges: list[int],
     weights: list[float],
     rest: list[float],
 ) -> None:
     offset, weight = option.manner * len(alphabet), option.weight
     symbols = option.symbols[:MAX_SYMBOLS]
     for symbol in symbols[:-1]:
-        edges.append((start, len(rest), offset + alphabet.index(symbol)))
+        edges += start, len(rest), offset + alphabet.index(symbol)
         weights.append(weight)
         start, weight = len(rest), 1.0
         rest.append(-end)  # The same as the end's, which is not known yet.
-    edges.append((start, end, offset + alphabet.index(symbols[-1]) if symbols else _SILENT))
+    edges += start, end, offset + alphabet.index(symbols[-1]) if symbols else _SILENT
     weights.append(weight)
 
 
@@ -148,9 +148,9 @@ def joined(
 def search(attempts: Attempts, noise: Noise, automaton: Automaton, beam: int) -> list[str]:
     """The automaton's strings that explain the attempts best, best first."""
     found, lengths = _search(*attempts, *noise[1:], *automaton, beam)
-    alphabet = noise.alphabet
-    rows = zip(found.tolist(), lengths.tolist(), strict=True)
-    return ["".join([alphabet[n] for n in row[:length]]) for row, length in rows if length]
+    symbols = np.frombuffer(noise.alphabet.encode(), np.uint8)[found].tobytes().decode()
+    rows = zip(range(0, len(symbols), MAX_SYMBOLS), lengths.tolist(), strict=True)
+    return [symbols[start : start + length] for start, length in rows if length]
 
 
 def ratios(attempts: Attempts, noise: Noise, candidates: Sequence[str]) -> Reals:
@@ -190,13 +190,15 @@ def _advance(
     for first in firsts:
         new[first] = noise[4][symbol]
     for e in range(len(edges)):
-        start, end, heard = edges[e, 0], edges[e, 1], edges[e, 2]
-        if heard < 0:
-            new[end] += new[start] * weights[e]
+        # Unsigned, so that indexing needs no test for a negative.
+        start, end, heard = np.uint32(edges[e, 0]), np.uint32(edges[e, 1]), np.uint32(edges[e, 2])
+        weight, before, so_far = weights[e], row[start], new[start]
+        if edges[e, 2] < 0:
+            new[end] += so_far * weight
         else:
-            ready[end] += weights[e] * row[start] * led[heard]
-            said = (row[start] + ready[start]) * swaps[heard]
-            new[end] += weights[e] * (said + new[start] * added[heard])
+            said = (before + ready[start]) * swaps[heard]
+            ready[end] += weight * before * led[heard]
+            new[end] += weight * (said + so_far * added[heard])
     for node in range(len(new)):
         new[node] += row[node] * noise[3][symbol]
 
@@ -265,20 +267,21 @@ def _search(
     extras, new_extras = np.zeros((beam, attempts + 1)), np.zeros((beam, attempts + 1))
     found, lengths = np.zeros((beam, MAX_SYMBOLS), np.int32), np.zeros(beam, np.int32)
     found_scores = np.full(beam, NEVER)
-    scores, ahead = np.empty(beam * size), np.empty((attempts, swaps.shape[1]))
+    scores, ahead = np.empty((beam, size)), np.empty((attempts, swaps.shape[1]))
     promise, by_heard = np.empty(size), swaps.T.copy()
+    onward, leaders = weights * rest[edges[:, 1]], np.empty(beam)
     _begin(rows[0], edges, weights, firsts, added)
     alive = 1
     for length in range(1, MAX_SYMBOLS + 1):
-        scores[:] = NEVER
+        scores[:], leaders[:] = NEVER, NEVER
         for b in range(alive):
             state = strings[b, MAX_SYMBOLS]
             ahead[:] = 0
             for e in range(len(edges)):
                 if edges[e, 2] >= 0:
-                    reach = rows[b, edges[e, 0]] * weights[e] * rest[edges[e, 1]]
-                    ahead[owners[e], edges[e, 2]] += reach
-            own = scores[b * size : (b + 1) * size]
+                    reach = rows[b, np.uint32(edges[e, 0])] * onward[e]
+                    ahead[np.uint32(owners[e]), np.uint32(edges[e, 2])] += reach
+            own = scores[b]
             for symbol in range(size):
                 if following[state, symbol] >= 0:
                     own[symbol] = extras[b, attempts] + chances[state, symbol]
@@ -295,17 +298,19 @@ def _search(
                     if following[state, symbol] >= 0:
                         whole = floors[a] + extras[b, a] + promise[symbol]
                         own[symbol] += trusts[a] * np.log(whole)
-        best = scores.max()
+            leaders[b] = own.max()
+        best = leaders.max()
         # Past the end of every attempt, longer strings only lose.
         if best < NEVER / 2 or best < found_scores.max() - 8:
             break
         alive = 0
         while alive < beam:
-            chosen = scores.argmax()
-            if scores[chosen] < best - 12:
+            b = int(leaders.argmax())
+            if leaders[b] < best - 12:
                 break
-            scores[chosen] = NEVER
-            b, symbol = int(chosen // size), int(chosen % size)
+            symbol = int(scores[b].argmax())
+            scores[b, symbol] = NEVER
+            leaders[b] = scores[b].max()
             state = strings[b, MAX_SYMBOLS]
             _advance(rows[b], new_rows[alive], ready, symbol, edges, weights, firsts, noise)
             new_strings[alive] = strings[b]

@@ -33,7 +33,7 @@ _MOST_WORDS = 40
 _MOST_COUNTED = 6
 
 
-class Edit(Struct, frozen=True, kw_only=True):
+class Edit(Struct, frozen=True, kw_only=True, gc=False):
     """Every text is in the caller's words. With only `new`, the edit is a value, or part of one.
 
     operation  `having` ("with a K"), `lacking` ("no E"), `missing` ("you missed a four"), `only`
@@ -100,12 +100,12 @@ def read_edit(text: str, language: str) -> Edit:
 
 def stands_alone(text: str, start: int, end: int) -> bool:
     """False for the "no" of "no.reply@example.org" or "M4NO"."""
-    before, after = text[max(0, start - 2) : start][::-1], text[end : end + 2]
-    return not any(
-        (side[:1].isdecimal() and text[start].isascii())
-        or (side[:1] in (".", "@", "_", "-") and side[1:].isalnum())
-        for side in (before, after)
-    )
+    for side in text[max(0, start - 2) : start][::-1], text[end : end + 2]:
+        if side[:1].isdecimal() and text[start].isascii():
+            return False
+        if side[:1] in (".", "@", "_", "-") and side[1:].isalnum():
+            return False
+    return True
 
 
 def _without_gloss(text: str, language: str) -> str:

@@ -1,29 +1,29 @@
 """What several attempts at a name show about each word that it may have."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from sayagain.repair.name_prior import NamePrior
 from sayagain.text.lexicon import Role, lexicon
-from sayagain.text.word import word as plain_word
+from sayagain.text.word import sound_of
 
 _MOST_PER_PLACE = 5
 _IF_SAID = -8.0
 
 
 class HeardWords:
-    """Words are plain lower-case letters."""
+    """Words are plain lower-case letters. All are added before any is weighed."""
 
     def __init__(self, prior: NamePrior, language: str) -> None:
         self._prior, self._language = prior, language
         self._weights: dict[str, float] = {}
         self._capitals: set[str] = set()
         self._spellings: list[str] = []
-        self._firsts: dict[str, float] = {}
-        self._lasts: dict[str, float] = {}
+        self._names: list[tuple[Sequence[str], float]] = []
         self._rows: dict[str, tuple[float, ...]] = {}
 
     def add_said(self, words: Sequence[str], capitals: Sequence[bool], weight: float) -> None:
@@ -31,19 +31,19 @@ class HeardWords:
             self._weights[word] = self._weights.get(word, 0.0) + weight
             if is_capital:
                 self._capitals.add(word)
-        self.add_name(words, weight)
+        self._names.append((words, weight))
 
     def add_spelled(self, letters: str) -> None:
         self._spellings.append(letters)
 
-    def add_name(self, words: Sequence[str], weight: float) -> None:
-        """A word alone may be either end of the name."""
-        for place, word in (self._firsts, words[0]), (self._lasts, words[-1]):
-            place[word] = place.get(word, 0.0) + weight / (2 if len(words) == 1 else 1)
-
-    def crossed(self) -> list[str]:
-        """The likeliest first words, each with the likeliest last ones."""
-        firsts, lasts = (self._likeliest(place) for place in (self._firsts, self._lasts))
+    def crossed(self, others: Iterable[tuple[Sequence[str], float]]) -> list[str]:
+        """The likeliest first words, each with the likeliest last ones, of these names too."""
+        places: tuple[dict[str, float], ...] = {}, {}
+        for words, weight in (*self._names, *others):
+            for place, word in zip(places, (words[0], words[-1]), strict=True):
+                # A word alone may be either end of the name.
+                place[word] = place.get(word, 0.0) + weight / (2 if len(words) == 1 else 1)
+        firsts, lasts = map(self._likeliest, places)
         return [f"{first} {last}" for first in firsts for last in lasts if first != last]
 
     def _likeliest(self, place: dict[str, float]) -> list[str]:
@@ -55,8 +55,11 @@ class HeardWords:
 
     def log_prior(self, name: str) -> float:
         """A word that was said is as likely as a common name, whatever its letters."""
-        logs = ((self._prior.log_chance(word), word in self._weights) for word in name.split())
-        return sum(max(log, _IF_SAID) if was_said else log for log, was_said in logs)
+        total = 0.0
+        for word in name.split():
+            log = self._prior.log_chance(word)
+            total += max(log, _IF_SAID) if word in self._weights else log
+        return total
 
     def features(self, name: str) -> list[float]:
         """The sums of its words' features, and the words of grammar at its ends: "de" is in
@@ -90,7 +93,10 @@ class HeardWords:
         return self._rows[word]
 
     def _sound_likeness(self, word: str) -> float:
-        sounds = [plain_word(each, self._language).phones for each in self._weights]
-        own = plain_word(word, self._language).phones
-        nearest = process.extractOne(own, sounds, scorer=Levenshtein.normalized_similarity)
+        own = sound_of(word, self._language)
+        nearest = process.extractOne(own, self._sounds, scorer=Levenshtein.normalized_similarity)
         return nearest[1] if nearest else 0.0
+
+    @cached_property
+    def _sounds(self) -> list[bytes]:
+        return [sound_of(word, self._language) for word in self._weights]

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from sayagain.detect.observation import Observation
 from sayagain.move import Offer
 from sayagain.repair.belief import Attempt, Belief
+from sayagain.repair.directory import Directory
 from sayagain.repair.edit import Edit
 from sayagain.repair.field import Field, Privacy
 from sayagain.repair.kinds import kind_of
 from sayagain.repair.kinds.kind import Kind
 from sayagain.repair.splices import Weighted
-from sayagain.repair.weighing import Directory, Evidence, is_edit, weigh
+from sayagain.repair.weighing import Evidence, is_edit, weigh
 from sayagain.text.caches import word_cache
 from sayagain.text.reading import worth_reading
 from sayagain.text.words import mentions
@@ -31,6 +32,8 @@ _EXAMPLE_ODDS = 5.0
 ReadEdit = Callable[[str, str, str], Edit]
 # The chance that the last of these turns means each known value of a slot, by its sound.
 RankKnown = Callable[[tuple[Observation, ...], str], Weighted]
+# For each hypothesis of each attempt: the value that it says, and the vendor's display form.
+_Said = list[tuple[str, str | None]]
 
 
 class Offers:
@@ -51,23 +54,26 @@ class Offers:
                 field, values=dict(zip(own_values, own_values, strict=True)), is_closed=True
             )
         evidence = [self.evidence(belief, attempt) for attempt in attempts]
-        refused_as_shown = [
-            self._read_edit(entry.text, belief.language, "").new
+        heard = [
+            (self._read_edit(entry.text, belief.language, "").new, entry.display)
             for attempt in attempts
             for entry in worth_reading(attempt.turns[-1].turn.nbest)
-            if entry.display
-            and belief.refusal_of(self._read_edit(entry.display, belief.language, "").new)
+        ]
+        refused_as_shown = [
+            text
+            for text, display in heard
+            if display and belief.refusal_of(self._read_edit(display, belief.language, "").new)
         ]
         rejected = {each.value for each in belief.refusals if each.by != "caller"}
 
         def is_ruled_out(value: str) -> bool:
-            if belief.refusal_of(value) or belief.refusal_of(field.values.get(value, value)):
+            if any(map(belief.refusal_of, {value, field.values.get(value, value)})):
                 return True
-            if any(kind.same(each, value) for each in refused_as_shown):
+            if refused_as_shown and any(kind.same(each, value) for each in refused_as_shown):
                 return True
-            if not any(kind.same(each, value) for each in rejected):
+            if not (rejected and any(kind.same(each, value) for each in rejected)):
                 return False
-            offer = self._as_offer(value, 0.0, belief, field, kind)
+            offer = self._as_offer(value, 0.0, belief, field, kind, heard)
             return offer is None or _has_failed(offer, belief)
 
         if field.is_closed and field.privacy is Privacy.OPEN:
@@ -80,7 +86,7 @@ class Offers:
         ranked = sorted(chances, key=chances.__getitem__, reverse=True)[: 2 * MOST_OFFERS]
         offers: dict[str, Offer] = {}
         for value in ranked:
-            offer = self._as_offer(value, round(chances[value], 4), belief, field, kind)
+            offer = self._as_offer(value, round(chances[value], 4), belief, field, kind, heard)
             if offer and not _has_failed(offer, belief):
                 # Synonyms are one value.
                 first = offers.get(key := repr(offer.value), replace(offer, probability=0.0))
@@ -156,7 +162,7 @@ class Offers:
         return [each for each in usable if each.edits]
 
     def _as_offer(
-        self, value: str, chance: float, belief: Belief, field: Field, kind: Kind
+        self, value: str, chance: float, belief: Belief, field: Field, kind: Kind, heard: _Said
     ) -> Offer | None:
         canonical = kind.read(value) or value
         attempts = belief.attempts[::-1]
@@ -171,16 +177,12 @@ class Offers:
             return Offer(field.values[value], value, chance, canonical)
         if field.wiring and field.wiring.needs_extractor and kind.takes_any_words:
             return None
-        heard = [
-            entry for attempt in attempts for entry in worth_reading(attempt.turns[-1].turn.nbest)
-        ]
-        texts = [self._read_edit(entry.text, belief.language, "").new for entry in heard]
-        for entry, text in zip(heard, texts, strict=True):
-            if entry.display and kind.same(text, value):
-                shown = self._read_edit(entry.display, belief.language, "").new
+        for text, display in heard:
+            if display and kind.same(text, value):
+                shown = self._read_edit(display, belief.language, "").new
                 return Offer(shown, shown, chance, canonical, spoken=shown)
         base = next((attempt.base for attempt in attempts if attempt.base), "")
-        words = kind.written(canonical, [text for text in (*texts, base) if text])
+        words = kind.written(canonical, [text for text, _ in (*heard, (base, None)) if text])
         return Offer(words, words, chance, canonical) if len(words) <= _LONGEST_OFFER else None
 
 

@@ -1,7 +1,6 @@
 """A value that is both said and spelled in one turn: "Carey, C A R E Y", "thirteen, one three"."""
 
 import math
-from collections.abc import Collection
 from itertools import takewhile
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -86,6 +85,7 @@ def spells_it_all(letters: str, name: str) -> bool:
     return len(words) > 1 and " " not in letters and whole >= max(0.5, *parts)
 
 
+@word_cache(1024)
 def parted(letters: str, name: str) -> str:
     """Letters that spell all of a name, with a space wherever the name as it was said has one."""
     if len(letters) < 2 or not spells_it_all(letters, name):
@@ -102,25 +102,28 @@ def parted(letters: str, name: str) -> str:
     return f"{letters[:cut]} {parted(letters[cut:], rest)}"
 
 
-def with_accents(word: str, like: Collection[str], language: str) -> str:
+def with_accents(word: str, like: tuple[str, ...], language: str) -> str:
     """A plain word with the accents that its letters have in texts that say or spell much of it."""
     letters = list(word)
-    for text in like:
-        models = (*WORD.findall(text.lower()), _accented_letters(text, language))
-        for model in (model for model in models if not model.isascii()):
-            plain = "".join([folded(letter)[:1] or letter for letter in model])
-            if (
-                Indel.normalized_similarity(plain, word.lower()) < _SAME_WORD
-                and word.lower() not in plain
-            ):
-                continue
-            for own, other, size in Indel.opcodes(word.lower(), plain).as_matching_blocks():
-                # A letter or two in common are chance.
-                shared = model[other : other + size] if size >= min(3, len(word)) else ""
-                for n, letter in enumerate(shared, own):
-                    if not letter.isascii() and len(folded(letter)) == 1:
-                        letters[n] = letter.upper() if word[n].isupper() else letter
+    for model in _accented_words(like, language):
+        plain = "".join([folded(letter)[:1] or letter for letter in model])
+        is_like = Indel.normalized_similarity(plain, word.lower()) >= _SAME_WORD
+        if not (is_like or word.lower() in plain):
+            continue
+        for own, other, size in Indel.opcodes(word.lower(), plain).as_matching_blocks():
+            # A letter or two in common are chance.
+            shared = model[other : other + size] if size >= min(3, len(word)) else ""
+            for n, letter in enumerate(shared, own):
+                if not letter.isascii() and len(folded(letter)) == 1:
+                    letters[n] = letter.upper() if word[n].isupper() else letter
     return "".join(letters)
+
+
+@word_cache(64)
+def _accented_words(texts: tuple[str, ...], language: str) -> list[str]:
+    """Those that the texts say or spell."""
+    said = ((*WORD.findall(text.lower()), _accented_letters(text, language)) for text in texts)
+    return [word for words in said for word in words if not word.isascii()]
 
 
 @word_cache(4096)

@@ -3,9 +3,10 @@
 import math
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
 
 from anyascii import anyascii
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sayagain.repair.fitted import counted_in
 from sayagain.repair.number_readings import counted_on, number_readings
@@ -40,7 +41,7 @@ class Manner(IntEnum):
     SURE = 2  # "Bravo"
 
 
-class Option(NamedTuple):
+class Option(Struct, frozen=True, gc=False):
     symbols: str
     weight: float
     manner: Manner = Manner.NAMED
@@ -56,29 +57,40 @@ def read_symbols(text: str, language: str, alphabet: str) -> tuple[Options, ...]
     found = terms(text, language)
     words = [term.text for term in found]
     in_code = _is_in_code(words, language)
+    alone, spelling_cues = _lone_symbols(language, alphabet), cues(language, "spelling")
     result: list[Options] = []
     position, times = 0, 1
     while position < len(found):
         term = found[position]
-        result += _signs(term.gap, language, alphabet) if position else ()
-        spelling = cues(language, "spelling").at(words, position)[0]
+        if position and term.gap not in ("", " "):
+            result += _signs(term.gap, language, alphabet)
+        has_cue = position + 1 < len(found) and spelling_cues.may_start(words[position + 1])
+        if term.text in alone and times == 1 and not has_cue:
+            result.append(alone[term.text])
+            position += 1
+            continue
+        spelling = spelling_cues.at(words, position)[0]
         options, following = _options(found, words, position, language, in_code)
         if spelling & _TIMES.keys() and following == position + 1 < len(found):
             times = _TIMES[min(spelling & _TIMES.keys())]
         elif _counts_a_letter(found, position, language, alphabet):
             times = int(term.text)
         elif options and "noise" not in spelling:
-            fitting = [
-                option._replace(symbols=option.symbols[:1] * (times - 1) + option.symbols)
-                if times > 1
-                else option
-                for option in options
-                if not option.symbols.strip(alphabet)
-            ]
-            result.append(_weighed(fitting or [Option("", 1)]))
+            result.append(_weighed(options, alphabet, times))
             times = 1
         position = following
     return tuple(result)
+
+
+@lru_cache(maxsize=64)
+def _lone_symbols(language: str, alphabet: str) -> dict[str, Options]:
+    """The letters and digits that read the same whatever stands beside them."""
+    tables = cues(language, "symbols"), cues(language, "spelling"), code_words(language)
+    return {
+        symbol: _weighed(_options(terms(symbol, language), [symbol], 0, language)[0], alphabet)
+        for symbol in LETTERS + DIGITS
+        if symbol in alphabet and not any(table.may_start(symbol) for table in tables)
+    }
 
 
 def _is_in_code(words: list[str], language: str) -> bool:
@@ -107,6 +119,10 @@ def spellings(heard: tuple[Options, ...], most: int = 4) -> dict[str, float]:
     """The likeliest strings, with their weights."""
     found = {"": 1.0}
     for options in heard:
+        if len(options) == 1:
+            only = options[0]
+            found = {start + only.symbols: weight * only.weight for start, weight in found.items()}
+            continue
         longer: dict[str, float] = {}
         for start, weight in found.items():
             for option in options:
@@ -123,7 +139,9 @@ def is_spelled(text: str, language: str) -> bool:
     if is_plain_words(text, language) or is_sentence(text, language):
         return False
     heard = read_symbols(text, language, LETTERS)
-    named = sum(len(o[0].symbols) <= 2 and o[0].manner != Manner.WRITTEN for o in heard if o[0][0])
+    named = sum(
+        len(o[0].symbols) <= 2 and o[0].manner != Manner.WRITTEN for o in heard if o[0].symbols
+    )
     in_code = sum(options[0].manner is Manner.SURE for options in heard) > 1
     is_doubled = len(heard) == 1 and named and heard[0][0].symbols == heard[0][0].symbols[0] * 2
     return in_code or bool(is_doubled) or (named >= 3 and 2 * named >= len(heard))
@@ -204,7 +222,7 @@ def _signs(gap: str, language: str, alphabet: str) -> list[Options]:
 
 
 def _options(
-    found: list[Term], words: list[str], position: int, language: str, in_code: bool
+    found: list[Term], words: list[str], position: int, language: str, in_code: bool = False
 ) -> tuple[list[Option], int]:
     """`in_code`: the text has code words, so an unknown word is likely to be one too."""
     term = found[position]
@@ -251,7 +269,7 @@ def _options(
     opening = found[: position + 1]
     if position and all(t.written[1:].islower() and not role(t.text) for t in opening):
         # The "it" of "is it 4531" is no eight.
-        return [o._replace(weight=o.weight / 20) if o.symbols else o for o in guessed], end
+        return [replace(o, weight=o.weight / 20) if o.symbols else o for o in guessed], end
     return list(guessed), end
 
 
@@ -285,7 +303,7 @@ def _as_a_digit(word: str, guesses: Options, language: str) -> list[Option]:
     nearest = sorted(fits, key=fits.__getitem__, reverse=True)[:3]
     return [
         *(Option(digit, total * fits[digit], Manner.WRITTEN) for digit in nearest),
-        *(o._replace(weight=o.weight / 30) if o.symbols == word else o for o in guesses),
+        *(replace(o, weight=o.weight / 30) if o.symbols == word else o for o in guesses),
     ]
 
 
@@ -301,11 +319,11 @@ def _with_counts(guesses: list[Option], word: str, language: str, trusted: bool)
     total = sum(option.weight for option in guesses) / (2 + trusted * 3 * sum(counts.values()))
     options: dict[str, Option] = {}
     for option in (
-        *(guess._replace(weight=guess.weight / total) for guess in guesses),
+        *(replace(guess, weight=guess.weight / total) for guess in guesses),
         *(Option(symbols, count) for symbols, count in counts.items()),
     ):
-        known = options.get(option.symbols, option._replace(weight=0.0))
-        options[option.symbols] = known._replace(weight=known.weight + option.weight)
+        known = options.get(option.symbols, replace(option, weight=0.0))
+        options[option.symbols] = replace(known, weight=known.weight + option.weight)
     return list(options.values())
 
 
@@ -325,7 +343,7 @@ def _example(
     listed = code_words(language).at(words, end)[0] or cues(language, "symbols").at(words, end)[0]
     if listed or found[end].is_number or not initial.isalpha():
         return None
-    return [Option(initial, 1), *(option._replace(weight=0.3) for option in named)], end + 1
+    return [Option(initial, 1), *(replace(option, weight=0.3) for option in named)], end + 1
 
 
 def _unlisted(word: str, in_capitals: bool, language: str, in_code: bool) -> list[Option]:
@@ -348,7 +366,11 @@ def _sounding_like(word: str, language: str, weight: float) -> list[Option]:
     return [Option(symbol, weight * fit) for symbol, fit in symbols_near(word, language)]
 
 
-def _weighed(options: list[Option]) -> Options:
-    ranked = sorted(options, key=lambda option: -option.weight)[:_MOST_OPTIONS]
-    total = sum(option.weight for option in ranked)
-    return tuple(option._replace(weight=option.weight / total) for option in ranked)
+def _weighed(options: list[Option], alphabet: str, times: int = 1) -> Options:
+    """The likeliest of those that the alphabet has, with their first symbol so many times."""
+    fitting = [each for each in options if not each.symbols.strip(alphabet)] or [Option("", 1)]
+    ranked = sorted(fitting, key=lambda option: -option.weight)[:_MOST_OPTIONS]
+    total = sum([option.weight for option in ranked])
+    return tuple(
+        [Option(o.symbols[:1] * times + o.symbols[1:], o.weight / total, o.manner) for o in ranked]
+    )

@@ -15,7 +15,7 @@ def is_sentence(text: str, language: str) -> bool:
     "When are you open" is, and "see a are e why" is not, since E is nothing but a letter.
     """
     found, role = terms(text, language), lexicon(language).role
-    if len(found) < _SHORTEST_SENTENCE or 2 * sum(len(t.text) > 1 for t in found) < len(found):
+    if len(found) < _SHORTEST_SENTENCE or 2 * sum([len(t.text) > 1 for t in found]) < len(found):
         return False
     # Neither "Marie de la Tour" nor a sentence around a long number is mere talk.
     ends = (role(term.text) is Role.CONTENT for term in (found[0], found[-1]))
@@ -42,9 +42,10 @@ def is_sentence(text: str, language: str) -> bool:
 def is_plain_words(text: str, language: str) -> bool:
     """Whether the text is a word or two, such as a name, in which no list finds a symbol."""
     words = [term.text for term in terms(text, language)]
+    if len(words) > 2 or not all(len(word) > 2 and word.isalpha() for word in words):
+        return False
     tables = code_words(language), cues(language, "symbols"), cues(language, "spelling")
-    is_short = len(words) <= 2 and all(len(word) > 2 and word.isalpha() for word in words)
-    return is_short and not any(table.within(words) for table in tables)
+    return not any(table.within(words) for table in tables)
 
 
 def is_symbols(text: str, language: str) -> bool:

@@ -2,19 +2,18 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
-from rapidfuzz import fuzz, process
 
 from sayagain.detect.linking import log_odds, sigmoid
+from sayagain.repair.directory import Directory
 from sayagain.repair.edit import Edit
 from sayagain.repair.fitted import fitted
 from sayagain.repair.kinds.kind import Kind, Table, Version, Versions
 from sayagain.repair.splices import LEAST_LIKENESS, Weighted, likeness
-from sayagain.repair.symbols import letters_and_digits
 from sayagain.text.caches import word_cache
 from sayagain.text.words import mentions
 
@@ -30,9 +29,7 @@ _UNLISTED_EDIT = 0.002
 _EARLIER_SAY = 0.5
 # How many of the best hypotheses can show what sort of turn it is.
 TELLING = 2
-_NEAREST, _QUERIES = 5, 4
-# In percent of likeness, below that of the nearest known value.
-_NEARLY_AS_LIKE = 30
+_QUERIES = 4
 _FITTED_LIST = 1000
 # The weight, beside an attempt's hypotheses, of a value that is in none of them.
 _UNHEARD = 0.3
@@ -47,31 +44,6 @@ class Evidence(NamedTuple):
     edits: tuple[tuple[Edit, float], ...]
     base: str | None = None
     direct: bool = False
-
-
-class Directory:
-    """A field's known values, by their canonical forms."""
-
-    def __init__(self, kind: Kind, values: Iterable[str]) -> None:
-        self._kind = kind
-        self.values = {kind.read(value) or "": value for value in reversed(list(values))}
-        self.values.pop("", None)
-        self._canonicals = list(self.values)
-        self._letters = [letters_and_digits(canonical) for canonical in self._canonicals]
-
-    def near(self, texts: Iterable[str], cutoff: float = 40) -> list[str]:
-        return list(dict.fromkeys(each for row in self.nearest(texts, cutoff) for each in row))
-
-    def nearest(self, texts: Iterable[str], cutoff: float) -> list[list[str]]:
-        """For each text, the values most like it, best first. All are compared in one pass."""
-        queries = [letters_and_digits(text) for text in texts]
-        table = process.cdist(queries, self._letters, scorer=fuzz.ratio, score_cutoff=cutoff)
-        nearest = []
-        for row in table:
-            found = np.flatnonzero(row >= max(cutoff, row.max(initial=0) - _NEARLY_AS_LIKE))
-            best = found[np.argsort(-row[found], kind="stable")[:_NEAREST]]
-            nearest.append([self._canonicals[n] for n in best])
-        return nearest
 
 
 def weigh(
@@ -248,7 +220,8 @@ def _as_listed(
 ) -> Weighted:
     """An edit may be made in many places, and those that lead to no listed value hardly count."""
     listed: Weighted = {}
-    for near, weight in zip(directory.nearest(stated, 85), stated.values(), strict=True):
+    for value, weight in stated.items():
+        near = directory.nearest(value, 85)
         if near and not (edits and is_ruled_out(near[0])):
             listed[near[0]] = listed.get(near[0], 0.0) + weight
     total = sum(listed.values()) + _UNLISTED_EDIT if edits else 1

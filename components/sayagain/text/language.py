@@ -78,15 +78,20 @@ class Cues:
 
     def at(self, words: Sequence[str], start: int) -> tuple[set[str], int]:
         """The lists that hold the longest phrase from `start` on, and where it ends."""
-        for length in self._lengths.get(words[start], ()):
-            if names := self._names.get(phrase := tuple(words[start : start + length])):
-                return names, start + len(phrase)
+        if words[start] in self._lengths:
+            for length in self._lengths[words[start]]:
+                if names := self._names.get(phrase := tuple(words[start : start + length])):
+                    return names, start + len(phrase)
         return set(), start + 1
 
     def within(self, words: Sequence[str]) -> set[str]:
         if self._lengths.keys().isdisjoint(words):
             return set()
-        return {name for start in range(len(words)) for name in self.at(words, start)[0]}
+        starts = [start for start, word in enumerate(words) if word in self._lengths]
+        return {name for start in starts for name in self.at(words, start)[0]}
+
+    def may_start(self, word: str) -> bool:
+        return word in self._lengths
 
 
 @cache

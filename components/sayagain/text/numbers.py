@@ -103,7 +103,7 @@ class Numerals:
 
     def parts(self, word: str) -> list[str]:
         """The number words in a compound such as "dreihundertachtzehn"; none if it is no number."""
-        found = self._compound.findall(word)
+        found = self._compound.findall(word) if self._compound.match(word) else []
         return found if "".join(found) == word else []
 
     @cached_property

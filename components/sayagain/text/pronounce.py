@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from importlib.util import find_spec
+from operator import itemgetter
 from pathlib import Path
 
 from anyascii import anyascii
@@ -37,6 +38,10 @@ _SPELLING = dict(
     h=HH i=IY j=JH k=K l=L m=M n=N o=OW p=P q=K r=R s=S t=T u=UW v=V w=W x=K+S y=IY z=Z 0=Z+OW
     1=W+N 2=T+UW 3=TH+IY 4=F+AO 5=F+AY 6=S+K 7=S+V 8=EY+T 9=N+AY""".split()  # noqa: SIM905
 )
+_GRAPHEME_PHONES = {
+    grapheme: b"".join([_CODES[phone] for phone in phones.split("+")])
+    for grapheme, phones in _SPELLING.items()
+}
 _GRAPHEME = re.compile("|".join(_SPELLING))
 _DOUBLED_CONSONANT = re.compile(r"([b-df-hj-np-tv-z])\1")
 
@@ -62,8 +67,8 @@ def families(phones: bytes) -> bytes:
 
 def by_spelling(plain: str) -> bytes:
     """The phones of lower-case ASCII letters, with no dictionary."""
-    graphemes = _GRAPHEME.findall(_DOUBLED_CONSONANT.sub(r"\1", plain))
-    return _encode(" ".join(_SPELLING[grapheme] for grapheme in graphemes).replace("+", " "))
+    graphemes = _GRAPHEME.findall(_DOUBLED_CONSONANT.sub(itemgetter(1), plain))
+    return b"".join(map(_GRAPHEME_PHONES.__getitem__, graphemes))
 
 
 @cache

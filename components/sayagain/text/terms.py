@@ -1,8 +1,8 @@
 """A text as words and separate numbers, with the signs between them, for reading values."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
+from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
 
 from sayagain.text.caches import word_cache
@@ -17,7 +17,7 @@ _SIMPLE_NUMBERS = [str(number) for number in (*range(20), *range(20, 100, 10))]
 _SOUND_ALIKE = 0.55
 
 
-class Term(NamedTuple):
+class Term(Struct, frozen=True, gc=False):
     """`text` is a lower-case word, or a number's digits. `gap` is what stands before it."""
 
     text: str
@@ -47,9 +47,10 @@ def terms(text: str, language: str) -> list[Term]:
 
 
 def _number(words: list[str], start: int, language: str) -> tuple[str, int] | None:
-    word, known = words[start], numerals(language)
+    word = words[start]
     if word.isdecimal():
-        return "".join([str(int(digit)) for digit in word]), start + 1
+        return word if word.isascii() else "".join([str(int(digit)) for digit in word]), start + 1
+    known = numerals(language)
     if word in known.first_words and (number := known.number_at(words, start)):
         return str(number[0]), number[1]
     if len(word) >= _SHORTEST_COMPOUND and (parts := known.parts(word)):

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from sayagain.text.caches import word_cache
 
@@ -28,7 +29,7 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(_ORDINAL.sub("", _APOSTROPHES.sub("", text)))
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     """A lower-case word or digit group, and where it stands in its text."""
 
     text: str

@@ -35,9 +35,14 @@ class Word(Struct, frozen=True, eq=False, gc=False):
 @word_cache(_CACHED)
 def word(text: str, language: str) -> Word:
     role = lexicon(language).role(text)
-    phones = pronounce(text[:ALIGNED_PHONES], language)
+    phones = sound_of(text, language)
     weight = _weight(text, phones, language) if role is Role.CONTENT else 0.0
     return Word(text, role, phones, weight)
+
+
+@word_cache(_CACHED)
+def sound_of(text: str, language: str) -> bytes:
+    return pronounce(text[:ALIGNED_PHONES], language)
 
 
 def plain_words(text: str, language: str) -> list[Word] | None:

@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise
+from typing import TypeVar
 
 from sayagain.repair.edit import Edit
 from sayagain.repair.kinds.parts import InParts, Parts, Readings
@@ -26,6 +27,9 @@ _ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "e", "o")
 
 # A number's digits, or a month's number.
 Item = str | int
+_Taken = TypeVar("_Taken")
+# What is taken from some items, those that are left, the weight, and whether one was cut.
+_Way = tuple[_Taken, tuple[Item, ...], float, bool]
 
 
 class _Whole(str):
@@ -99,8 +103,9 @@ class Date(InParts):
 
     def rules_out(self, refused: str, value: str) -> bool:
         """The year may be just what the refused date lacked."""
-        adds_a_year = self.key(refused).startswith("--") and not self.key(value).startswith("--")
-        return self.same(refused, value) and not adds_a_year
+        if not self.same(refused, value):
+            return False
+        return self.key(value).startswith("--") or not self.key(refused).startswith("--")
 
     def is_mentioned(self, value: str, text: str) -> bool:
         if not self.read(value):
@@ -195,30 +200,39 @@ def _assignments(items: tuple[Item, ...], order: tuple[int, ...], cut: bool = Fa
         for parts, weight in _assignments(items[1:], order).items():
             if weight > 0.1:
                 found[parts] = max(found.get(parts, 0.0), _SKIPPED * weight)
-    for value, rest, fit, is_cut in _takes(part, items[0], items[1:]):
+    for value, rest, fit, is_cut in _takes(part, items):
         for others, weight in _assignments(rest, order[1:], is_cut).items():
             parts = (*others[:part], value, *others[part + 1 :])
             found[parts] = max(found.get(parts, 0.0), fit * weight)
     return found
 
 
-def _takes(
-    part: int, first: Item, rest: tuple[Item, ...]
-) -> Iterator[tuple[int, tuple[Item, ...], float, bool]]:
+@word_cache(4096)
+def _groupings(first: str, rest: tuple[Item, ...]) -> list[_Way[str]]:
+    """The digits of the first number: as they stand, cut short, or joined to the next."""
+    ways = [(first, rest, 1.0, False)]
+    whole_year = len(first) == 4 and first[:2] in ("19", "20") and first < "2035"
+    for n in () if isinstance(first, _Whole) else (1, 2, 4):
+        if n < len(first):
+            ways.append((first[:n], (first[n:], *rest), _CUT * (0.1 if whole_year else 1), True))
+    joined = first
+    for n, item in enumerate(rest[:3], 1):
+        if not isinstance(item, str):
+            break
+        # A year is mostly said as two numbers.
+        is_usual = n == 1 and first in ("19", "20") and len(item) == 2
+        joined += item
+        ways.append((joined, rest[n:], _PAIRED if is_usual else _JOINED, False))
+    return ways
+
+
+def _takes(part: int, items: tuple[Item, ...]) -> Iterator[_Way[int]]:
+    """The values that a part may take from the first items."""
+    first, rest = items[0], items[1:]
     if isinstance(first, int):
         yield from [(first, rest, 1.0, False)] * (part == _MONTH)
         return
-    ways = [(first, rest, 1.0, False)]
-    whole_year = len(first) == 4 and first[:2] in ("19", "20") and first < "2035"
-    for n in (n for n in (1, 2, 4) if n < len(first) and not isinstance(first, _Whole)):
-        ways.append((first[:n], (first[n:], *rest), _CUT * (0.1 if whole_year else 1), True))
-    for n in range(1, min(len(rest), 3) + 1):
-        if all(isinstance(item, str) for item in rest[:n]):
-            # A year is mostly said as two numbers.
-            is_usual = n == 1 and first in ("19", "20") and len(str(rest[0])) == 2
-            joined = "".join(map(str, (first, *rest[:n])))
-            ways.append((joined, rest[n:], _PAIRED if is_usual else _JOINED, False))
-    for digits, left, weight, cut in ways:
+    for digits, left, weight, cut in _groupings(first, rest):
         number = int(digits[:5])
         if part != _YEAR:
             if len(digits) <= 2 and 0 < number <= (12 if part == _MONTH else 31):

@@ -60,7 +60,7 @@ class Email(Spelled):
             return options
         return (
             Option("@", 0.7, Manner.SURE),
-            *(o._replace(weight=0.3 * o.weight) for o in options),
+            *(replace(o, weight=0.3 * o.weight) for o in options),
         )
 
     def canonical(self, symbols: str) -> str:
@@ -153,5 +153,5 @@ def _as_word_first(options: Options) -> Options:
         return options
     # A shorter address has the better prior, so only a symbol's name may well be cut to one.
     share = 0.02 if options[0] is not words[0] and len(words[0].symbols) < 4 else 0.002
-    others = [o._replace(weight=o.weight * share) for o in options if o is not words[0]]
+    others = [replace(o, weight=o.weight * share) for o in options if o is not words[0]]
     return (Option(words[0].symbols, 0.7, Manner.SURE), *others)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sayagain.move import Tack
 from sayagain.repair.edit import Edit
 from sayagain.repair.splices import Weighted
+from sayagain.text.caches import word_cache
 from sayagain.text.phrase import phrase
 from sayagain.text.words import mentions
 
@@ -140,6 +141,7 @@ class Kind:
         return written
 
 
+@word_cache(4096)
 def wording(text: str, language: str) -> str:
     """A text's content, however it is spaced or its numbers are written. 1.5 is not 15."""
     said = phrase(text, language)

@@ -3,8 +3,6 @@
 import math
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
 
 import numpy as np
 from msgspec.structs import replace
@@ -40,7 +38,7 @@ from sayagain.repair.talk import is_plain_words, is_sentence
 from sayagain.text.caches import word_cache
 from sayagain.text.lexicon import Role, lexicon
 from sayagain.text.tokens import base_language
-from sayagain.text.word import word as plain_word
+from sayagain.text.word import sound_of
 from sayagain.text.words import mentions
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
@@ -78,35 +76,28 @@ class Name(Spelled):
         return self._prior.automaton
 
     def hear(self, text: str) -> tuple[Options, ...]:
-        if letters := self._letters(text):
+        if letters := _letters(text, self.language):
             return read_symbols(letters, self.language, LETTERS)
         words = " ".join([word for word, _ in _words_in(self, text)])
         return tuple(
             (Option(part, 1.0, Manner.WRITTEN),) for part in re.split("( )", words) if part
         )
 
-    def _letters(self, text: str) -> str:
-        """A recogniser also runs spelled letters together: "Ela Ina e LL is"."""
-        pieces = text.split()
-        loose = sum(len(each) == 1 or (len(each) < 4 and each.isupper()) for each in pieces)
-        is_in_pieces = loose > 1 and len(text) <= 3.5 * len(pieces)
-        is_in_pieces = is_in_pieces and not is_sentence(text, self.language)
-        return letters_in(text, self.language) or text * is_in_pieces
-
     def canonical(self, symbols: str) -> str:
         return symbols.title()
 
     def is_canonical(self, text: str) -> bool:
-        is_plain = len(_words_in(self, text)) == len(text.split()) and not self._letters(text)
-        return is_plain and super().is_canonical(text)
+        if _letters(text, self.language) or len(_words_in(self, text)) != len(text.split()):
+            return False
+        return super().is_canonical(text)
 
     def key(self, text: str) -> str:
         return _key(self, text)
 
     def is_part(self, text: str) -> bool:
-        words = _WORD.findall(text)
-        if self._letters(text):
+        if _letters(text, self.language):
             return True
+        words = _WORD.findall(text)
         roles = [lexicon(self.language).role(word.casefold()) for word in words]
         return 0 < len(words) <= _MOST_WORDS and 2 * roles.count(Role.CONTENT) >= len(roles)
 
@@ -120,7 +111,7 @@ class Name(Spelled):
         return is_spelled(text, self.language)
 
     def is_beyond_doubt(self, text: str) -> bool:
-        return bool(self._letters(text)) and _is_clean(self.hear(text))
+        return bool(_letters(text, self.language)) and _is_clean(self.hear(text))
 
     def clarity(self, text: str) -> float:
         return 1.0
@@ -202,7 +193,7 @@ class Name(Spelled):
     def candidates(self, attempts: Sequence[Versions]) -> list[str]:
         """Also what the spelling alone gives, and each first word heard with each last one."""
         said, spelled = self._said_and_spelled(attempts)
-        words, found = self._heard_words(said, spelled), self.searched(attempts)
+        words, found = _heard_words(self, *attempts), self.searched(attempts)
         alone = self.searched(spelled) if said and spelled else []
         plain = [self.symbols(self.read(v.text) or "") for each in attempts for v in each[:5]]
         as_said = [self.symbols(self.read(v.text) or "") for each in said for v in each[:5]]
@@ -215,12 +206,12 @@ class Name(Spelled):
         )
         longest = max(as_said[:3], key=lambda name: name.count(" "), default="")
         found, alone = ([parted(each, longest) for each in names] for names in (found, alone))
-        for rank, name in (*enumerate(found[:4], 2), *enumerate(alone[:6], 1)):
-            words.add_name(name.split(), 1 / rank)
+        leading = (*enumerate(found[:4], 2), *enumerate(alone[:6], 1))
+        guesses = [(name.split(), 1 / rank) for rank, name in leading]
         has_two = most_words > 1 or " " in "".join(alone[:2])
         # Nobody spells a space, so letters are not parted into scraps such as "Va Ca".
         found, alone = ([_without_scraps(each) for each in names] for names in (found, alone))
-        names = {*found, *alone, *(words.crossed() if has_two else ())}
+        names = {*found, *alone, *(words.crossed(guesses) if has_two else ())}
         names = {*names, *(each if each in as_said else parted(each, longest) for each in plain)}
         if not (names := names - {""}):
             return []
@@ -241,7 +232,7 @@ class Name(Spelled):
     def features(self, attempts: Sequence[Versions], candidates: Sequence[str]) -> Table:
         strings = [self.symbols(candidate) for candidate in candidates]
         said, spelled = self._said_and_spelled(attempts)
-        logs, words = self.log_ratios(attempts, strings), self._heard_words(said, spelled)
+        logs, words = self.log_ratios(attempts, strings), _heard_words(self, *attempts)
         is_spelled = np.array([each in spelled for each in attempts])
         of_said, of_spelled = logs * ~is_spelled, logs * is_spelled
         sounds = joined([self._phones(self.symbols(v.text)) for each in said for v in each[:2]])
@@ -253,13 +244,13 @@ class Name(Spelled):
             (
                 *words.features(symbols),
                 likeness(joined([self._phones(symbols)]), sounds, shipped_scores())[3],
-                not clean.isdisjoint((symbols.replace(" ", ""), *symbols.split())),
-                max(0, most - len(symbols.split())),
-                max(0, len(symbols.split()) - most) if said else 0,
-                len(symbols.split()) > 2,
+                not clean.isdisjoint(("".join(own), *own)),
+                max(0, most - len(own)),
+                max(0, len(own) - most) if said else 0,
+                len(own) > 2,
                 len(symbols),
             )
-            for symbols in strings
+            for symbols, own in zip(strings, map(str.split, strings), strict=True)
         ]
         return np.column_stack(
             [
@@ -274,18 +265,10 @@ class Name(Spelled):
     def _said_and_spelled(
         self, attempts: Sequence[Versions]
     ) -> tuple[list[Versions], list[Versions]]:
-        spelled = [each for each in attempts if each[0].exact or self._letters(each[0].text)]
+        spelled = [
+            each for each in attempts if each[0].exact or _letters(each[0].text, self.language)
+        ]
         return [each for each in attempts if each not in spelled], spelled
-
-    def _heard_words(self, said: Sequence[Versions], spelled: Sequence[Versions]) -> HeardWords:
-        heard = HeardWords(self._prior, self.language)
-        for text, weight, _ in (version for versions in said for version in versions):
-            if words := _words_in(self, text):
-                plain, capitals = zip(*words, strict=True)
-                heard.add_said(plain, capitals, weight / len(said))
-        for text, _, exact in (version for versions in spelled for version in versions[:5]):
-            heard.add_spelled(self.symbols(text) if exact else likeliest(self.hear(text)))
-        return heard
 
     def _count_words(self, text: str) -> int:
         """Without words of grammar at either end."""
@@ -296,13 +279,12 @@ class Name(Spelled):
         return kept[-1] - kept[0] + 1 if kept else 0
 
     def _phones(self, symbols: str) -> bytes:
-        return b"".join([plain_word(word, self.language).phones for word in symbols.split()])
+        return b"".join([sound_of(word, self.language) for word in symbols.split()])
 
     def written(self, canonical: str, like: Collection[str] = ()) -> str:
         """With the accents, hyphens and capitals of the words as they were heard."""
-        words = [word for text in like for word in _WORD.findall(text) if not word.isupper()]
-        words = [word for word in words if len(word) > 1]
-        styled = {self.symbols(word): word[0].upper() + word[1:] for word in reversed(words)}
+        like = tuple(like)
+        styled = _styles(self, like)
         return " ".join(
             styled.get(word.lower()) or with_accents(word, like, self.language)
             for word in canonical.split()
@@ -355,6 +337,36 @@ def is_about_letters(edit: Edit, language: str) -> bool:
 
 
 @word_cache(4096)
+def _letters(text: str, language: str) -> str:
+    """A recogniser also runs spelled letters together: "Ela Ina e LL is"."""
+    pieces = text.split()
+    loose = sum(len(each) == 1 or (len(each) < 4 and each.isupper()) for each in pieces)
+    is_in_pieces = loose > 1 and len(text) <= 3.5 * len(pieces)
+    is_in_pieces = is_in_pieces and not is_sentence(text, language)
+    return letters_in(text, language) or text * is_in_pieces
+
+
+@word_cache(64)
+def _heard_words(kind: Name, *attempts: Versions) -> HeardWords:
+    said, spelled = kind._said_and_spelled(attempts)
+    heard = HeardWords(kind._prior, kind.language)
+    for text, weight, _ in (version for versions in said for version in versions):
+        if words := _words_in(kind, text):
+            plain, capitals = zip(*words, strict=True)
+            heard.add_said(plain, capitals, weight / len(said))
+    for text, _, exact in (version for versions in spelled for version in versions[:5]):
+        heard.add_spelled(kind.symbols(text) if exact else likeliest(kind.hear(text)))
+    return heard
+
+
+@word_cache(64)
+def _styles(kind: Name, texts: tuple[str, ...]) -> dict[str, str]:
+    """How each word is first written in the texts, by its plain letters."""
+    words = [word for word in _WORD.findall(" ".join(texts)) if word[1:] and not word.isupper()]
+    return {kind.symbols(word): word[0].upper() + word[1:] for word in reversed(words)}
+
+
+@word_cache(4096)
 def _key(kind: Name, text: str) -> str:
     return Spelled.key(kind, text).replace(" ", "").lower()
 
@@ -362,10 +374,15 @@ def _key(kind: Name, text: str) -> str:
 @word_cache(4096)
 def _words_in(kind: Name, text: str) -> tuple[tuple[str, bool], ...]:
     """Each word's plain letters, and whether it has a capital."""
-    words = ((kind.symbols(word), word[0].isupper()) for word in _WORD.findall(text))
-    # A long word said twice over is one word, but Li Li has two.
-    runs = (list(run) for _, run in groupby(words, itemgetter(0)))
-    return tuple(each for run in runs for each in run[: 1 if run[0][0][3:] else None] if each[0])
+    words: list[tuple[str, bool]] = []
+    last = ""
+    for word in _WORD.findall(text):
+        letters = kind.symbols(word)
+        # A long word said twice over is one word, but Li Li has two.
+        if letters and (letters != last or len(letters) < 4):
+            words.append((letters, word[0].isupper()))
+        last = letters
+    return tuple(words)
 
 
 def _without_scraps(name: str) -> str:

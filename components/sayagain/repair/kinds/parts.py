@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Collection, Sequence
-from itertools import product
-from typing import ClassVar
+from itertools import accumulate, pairwise, product
+from typing import ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sayagain.repair.edit import Edit
 from sayagain.repair.kinds.kind import Kind, Table, Version, Versions, by_age
@@ -19,6 +20,8 @@ from sayagain.text.terms import sounding_like, terms
 # A value's parts. A text that leaves one out has None for it.
 Parts = tuple[int | None, ...]
 Readings = dict[Parts, float]
+# The row or column of each value that a part takes.
+Places = dict[int | None, int]
 
 # A reading that has to skip or split this much is a guess, and not what was said.
 _PLAIN = 0.05
@@ -148,23 +151,20 @@ class InParts(Kind):
 
     def features(self, attempts: Sequence[Versions], candidates: Sequence[str]) -> Table:
         wanted = [self.from_canonical(candidate) for candidate in candidates]
-        ratios = np.empty((len(candidates), len(attempts)))
-        for column, versions in enumerate(attempts):
-            votes = _votes(self, versions)
-            table = np.tile(np.array(list(votes.values())), (len(candidates), 1))
-            for n, size in enumerate(self.parts.values()):
-                heard, columns = _distinct([parts[n] for parts in votes])
-                meant, rows = _distinct([parts[n] for parts in wanted])
-                fits = np.array([self._ratios(part, heard, size) for part in meant])
-                table *= fits.reshape(len(meant), len(heard))[rows][:, columns]
-            ratios[:, column] = table.sum(axis=1)
+        heard = _all_votes(self, *attempts)
+        table = np.tile(heard.weights, (len(candidates), 1))
+        for n, size in enumerate(self.parts.values()):
+            meant, rows = _distinct([parts[n] for parts in wanted])
+            values, columns = heard.parts[n]
+            table *= self._ratios(meant, values, size).take(columns, axis=1).take(rows, axis=0)
+        ratios = np.array([table[:, own].sum(axis=1) for own in heard.attempts]).T
         # Words that have to be skipped are a sign that the turn is no such value at all.
         clarity = math.log(max(self.clarity(v.text) for each in attempts for v in each[:3]))
         prior = [-math.log(self._explained(parts)) for parts in wanted]
         heard_now = self.read(attempts[0][0].text)
         logs = np.log1p(ratios / _UNRELATED)
         is_heard = [each == heard_now for each in candidates]
-        shared = np.tile([clarity, logs[:, 0].max()], (len(candidates), 1))
+        shared = np.full((len(candidates), 2), [clarity, logs[:, 0].max()])
         return np.column_stack([*by_age(logs), prior, is_heard, shared])
 
     def written(self, canonical: str, like: Collection[str] = ()) -> str:
@@ -177,18 +177,22 @@ class InParts(Kind):
         raise NotImplementedError
 
     def from_canonical(self, canonical: str) -> Parts:
-        return next(parts for parts in self.readings(canonical) if self.canonical(parts))
+        return _from_canonical(self, canonical)
 
-    def _ratios(self, part: int | None, heard: list[int | None], size: int) -> list[float]:
-        alikes = self._alikes(part)
-        return [
-            1.0 if each is None or part is None
-            else size * _RIGHT if each == part
-            else size * _SOUND_ALIKE if each in alikes
-            else size * _HALF_HEARD if each in (part % 10, part - part % 10)
-            else _OTHER
-            for each in heard
-        ]  # fmt: skip
+    def _ratios(self, meant: Places, heard: Places, size: int) -> Table:
+        """(meant, heard): the likelihood ratio of hearing one value of a part for another."""
+        ratios = np.full((len(meant), len(heard)), _OTHER)
+        for part, row in meant.items():
+            if part is None:
+                ratios[row] = 1
+                continue
+            chances = dict.fromkeys((part % 10, part - part % 10), _HALF_HEARD)
+            chances |= dict.fromkeys(self._alikes(part), _SOUND_ALIKE) | {part: _RIGHT}
+            for value in chances.keys() & heard.keys():
+                ratios[row, heard[value]] = size * chances[value]
+        if None in heard:
+            ratios[:, heard[None]] = 1
+        return ratios
 
     def _alikes(self, part: int | None) -> list[int]:
         """Those that differ in how their last two digits sound: 1915 and 1950."""
@@ -201,19 +205,45 @@ class InParts(Kind):
 
     def _explained(self, parts: Parts) -> float:
         """How unlikely it is that a text would read as these parts by chance."""
-        sizes = zip(parts, self.parts.values(), strict=True)
-        return math.prod([size for part, size in sizes if part is not None])
+        odds = 1
+        for n, size in enumerate(self.parts.values()):
+            if parts[n] is not None:
+                odds *= size
+        return odds
 
     @staticmethod
     def _is_within(some: Parts, whole: Parts) -> bool:
         return all(part in (None, own) for part, own in zip(some, whole, strict=True))
 
 
-def _distinct(values: list[int | None]) -> tuple[list[int | None], list[int]]:
+class _Heard(NamedTuple):
+    """The readings of all attempts: their weights, whose they are, and each part's `_distinct`."""
+
+    weights: Table
+    attempts: list[slice]
+    parts: list[tuple[Places, NDArray[np.intp]]]
+
+
+def _distinct(values: list[int | None]) -> tuple[Places, NDArray[np.intp]]:
     """Each value once, and where each of the values then stands."""
-    places: dict[int | None, int] = {}
-    where = [places.setdefault(value, len(places)) for value in values]
-    return list(places), where
+    places = {value: n for n, value in enumerate(dict.fromkeys(values))}
+    return places, np.fromiter(map(places.__getitem__, values), np.intp, len(values))
+
+
+@word_cache(64)
+def _all_votes(kind: InParts, *attempts: Versions) -> _Heard:
+    votes = [_votes(kind, versions) for versions in attempts]
+    readings = [parts for each in votes for parts in each]
+    return _Heard(
+        np.array([weight for each in votes for weight in each.values()]),
+        [slice(*ends) for ends in pairwise([0, *accumulate(map(len, votes))])],
+        [_distinct([parts[n] for parts in readings]) for n in range(len(kind.parts))],
+    )
+
+
+@word_cache(4096)
+def _from_canonical(kind: InParts, canonical: str) -> Parts:
+    return next(parts for parts in kind.readings(canonical) if kind.canonical(parts))
 
 
 @word_cache(4096)

@@ -96,7 +96,7 @@ class Spelled(Kind):
         return [self.canonical(symbols) for symbols in self.searched(attempts)]
 
     def searched(self, attempts: Sequence[Versions]) -> list[str]:
-        return channel.search(self._side_by_side(attempts), self._noise, self.automaton, _BEAM)
+        return channel.search(_together(self, *attempts), self._noise, self.automaton, _BEAM)
 
     @property
     def automaton(self) -> channel.Automaton:
@@ -124,9 +124,8 @@ class Spelled(Kind):
         return np.column_stack([*by_age(logs - logs[leader]), priors - priors[leader], rows])
 
     def log_ratios(self, attempts: Sequence[Versions], strings: Sequence[str]) -> Table:
-        return np.log(
-            _UNRELATED + channel.ratios(self._side_by_side(attempts), self._noise, strings)
-        )
+        ratios = channel.ratios(_together(self, *attempts), self._noise, strings)
+        return np.log(_UNRELATED + ratios)
 
     def log_prior(self, symbols: str) -> float:
         return (
@@ -138,11 +137,6 @@ class Spelled(Kind):
     @property
     def _noise(self) -> channel.Noise:
         return noise(self.alphabet, self.language)
-
-    def _side_by_side(self, attempts: Sequence[Versions]) -> channel.Attempts:
-        trusts = [1.0] + [_OLDER_TRUST] * (len(attempts) - 1)
-        lattices = [_lattice(self, versions) for versions in attempts]
-        return channel.joined(lattices, trusts, [_UNRELATED] * len(attempts))
 
 
 @word_cache(4096)
@@ -158,8 +152,16 @@ def _read(kind: Spelled, text: str) -> str | None:
         return None
     ways = spellings(heard, 6)
     # An unlikely reading, such as one that leaves a word out, is a guess and not what was said.
-    likely = (symbols for symbols in ways if ways[symbols] > 0.3 * max(ways.values()))
+    least = 0.3 * max(ways.values(), default=0)
+    likely = (symbols for symbols, weight in ways.items() if weight > least)
     return next((kind.canonical(symbols) for symbols in likely if kind.is_whole(symbols)), None)
+
+
+@word_cache(64)
+def _together(kind: Spelled, *attempts: Versions) -> channel.Attempts:
+    trusts = [1.0] + [_OLDER_TRUST] * (len(attempts) - 1)
+    lattices = [_lattice(kind, versions) for versions in attempts]
+    return channel.joined(lattices, trusts, [_UNRELATED] * len(attempts))
 
 
 @word_cache(256)
