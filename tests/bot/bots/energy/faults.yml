@@ -66,6 +66,16 @@ calls:
       - heard: yes
       - heard: yes
         bot: Opened for Nashe, AB1234, 07700900123, amy@example.com.
+  - name: a slot that the caller names rules out the others
+    turns:
+      - heard: open an account
+      - heard: Nash
+      - heard: AB1234
+      - heard: 07700 900123
+      - heard: amy at example dot com
+      - heard: no the surname starts with a K
+      - heard: yes
+        bot: Opened for Kash, AB1234, 07700900123, amy@example.com.
   - name: an edit that changes nothing leaves a valid serial alone
     turns:
       - heard: open an account
