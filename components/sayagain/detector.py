@@ -12,6 +12,7 @@ from sayagain.dialogue.reply import edit_in
 from sayagain.dialogue.state import EVERY_MOVE, CallState, Setup
 from sayagain.dialogue.step import advance, step
 from sayagain.errors import InputError
+from sayagain.repair import directory
 from sayagain.repair.field import Fields
 from sayagain.repair.kinds import kind_of
 from sayagain.repair.offers import Offers
@@ -126,6 +127,7 @@ class Detector:
             if field.is_closed:
                 self.setup.offers.directory(field, kind)
         strings.warm_up(self._repeats.scores)
+        directory.warm_up()
         sound_evidence.warm_up()
 
     def zone(self, probability: float) -> Zone:
