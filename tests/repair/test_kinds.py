@@ -155,3 +155,7 @@ def test_a_value_is_written_as_the_attempts_were(kind, canonical, like, written)
 )
 def test_a_read_back_is_known_in_any_usual_form(kind, value, response, is_read_back):
     assert kind_of(kind, "en").is_mentioned(value, response) is is_read_back
+
+
+def test_a_kind_is_one_object_so_that_its_known_values_are_indexed_once():
+    assert kind_of("name", "en") is kind_of("name", "en", None)

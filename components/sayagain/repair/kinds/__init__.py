@@ -18,6 +18,11 @@ KindName = Literal["name", "code", "number", "amount", "date", "time", "phone", 
 _KINDS = {kind.name: kind for kind in (Name, Code, Number, Amount, Date, Time, Phone, Email, Text)}
 
 
-@lru_cache(maxsize=1024)
 def kind_of(name: KindName, language: str, pattern: str | None = None) -> Kind:
+    """One object, however the arguments are passed: caches and directories are keyed by it."""
+    return _kind_of(name, language, pattern)
+
+
+@lru_cache(maxsize=1024)
+def _kind_of(name: KindName, language: str, pattern: str | None) -> Kind:
     return _KINDS[name](language, pattern)

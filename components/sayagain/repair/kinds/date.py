@@ -45,8 +45,8 @@ class Date(InParts):
     named_parts = (*InParts.named_parts, *parts)
 
     def parse(self, text: str) -> Readings:
-        if iso := _ISO.fullmatch(text):
-            return {(int(iso[1]) if iso[1] else None, int(iso[2]), int(iso[3])): 1.0}
+        if iso := _in_iso(text):
+            return iso
         found: Readings = {}
         usual = (_DAY, _MONTH, _YEAR) if day_comes_first(self.language) else (_MONTH, _DAY, _YEAR)
         other = (usual[1], usual[0], _YEAR)
@@ -57,14 +57,14 @@ class Date(InParts):
                 orders.append(((_YEAR, _MONTH, _DAY), 0.3))
                 orders += [((_YEAR, _DAY, _MONTH), 0.3)] * named
             for order, fit in orders:
-                for parts, share in _assignments(items, order).items():
+                for parts, share in _assignments(items, order, False).items():
                     if any(parts):
                         found[parts] = max(found.get(parts, 0.0), weight * fit * share)
         return found
 
     def readings(self, text: str) -> Readings:
         """Candidates are compared in their canonical form, which needs no closer reading."""
-        return self.parse(text) if _ISO.fullmatch(text) else super().readings(text)
+        return _in_iso(text) or super().readings(text)
 
     def canonical(self, parts: Parts) -> str | None:
         year, month, day = parts
@@ -173,6 +173,11 @@ class Date(InParts):
                 yield from ((merged, weight * fit * 0.8) for merged in _with_units_added(each))
 
 
+def _in_iso(text: str) -> Readings:
+    iso = _ISO.fullmatch(text)
+    return {(int(iso[1]) if iso[1] else None, int(iso[2]), int(iso[3])): 1.0} if iso else {}
+
+
 def _with_units_added(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
     for n, (first, second) in enumerate(pairwise(items)):
         if not (isinstance(first, str) and isinstance(second, str)):
@@ -191,13 +196,13 @@ def _with_units_added(items: tuple[Item, ...]) -> Iterator[tuple[Item, ...]]:
 
 
 @word_cache(4096)
-def _assignments(items: tuple[Item, ...], order: tuple[int, ...], cut: bool = False) -> Readings:
+def _assignments(items: tuple[Item, ...], order: tuple[int, ...], cut: bool) -> Readings:
     """Each way to give the items to parts, in this order. After a `cut`, the rest must be used."""
     if not items or not order:
         return {} if cut else {(None, None, None): _SKIPPED ** len(items)}
     part, found = order[0], dict(_assignments(items, order[1:], cut))
     if not cut and len(items) > 1:
-        for parts, weight in _assignments(items[1:], order).items():
+        for parts, weight in _assignments(items[1:], order, False).items():
             if weight > 0.1:
                 found[parts] = max(found.get(parts, 0.0), _SKIPPED * weight)
     for value, rest, fit, is_cut in _takes(part, items):
