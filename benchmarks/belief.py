@@ -2,8 +2,8 @@
 
 python -m benchmarks.belief
 
-Every call has words of its own, so only what the turns before it have read is in a cache. The time
-is the thread's own, so other work on the machine counts for little.
+Every call has a value of its own, and the timed turn's hypotheses are new. The earlier attempts
+were read in their own turns, as in a live call. The time is the thread's own.
 """
 
 import datetime
@@ -66,34 +66,37 @@ KINDS: dict[str, tuple[dict[str, Any], Callable[[Random], str]]] = {
 }
 
 
-def milliseconds(kind: str, known: int) -> list[float]:
-    """For each call, the time to weigh the belief after its last attempt."""
+def milliseconds(kind: str, known: int) -> list[tuple[float, float]]:
+    """For each call's last attempt: the time to weigh the belief, and with the turn's analysis."""
     rng, (about, make) = Random(known), KINDS[kind]
-    values = [make(rng) for _ in range(max(known, CALLS + 1))]
+    values = [make(rng) for _ in range(max(known, CALLS))]
     detector = Detector(values={SLOT: {"kind": kind, "values": values[:known], **about}})
     detector.warm_up()
     gc.freeze()
     times = []
-    for value in values[: CALLS + 1]:
+    # The list is indexed from its end, so these values have long left the caches.
+    for value in values[-CALLS:]:
         state = detector.state_after()
         for attempt in range(ATTEMPTS):
             heard = [misheard(kind, value, attempt, rng) for _ in range(HYPOTHESES)]
-            state = advance(state, Turn.heard(*heard, bot=Prompt("Which?", asks=SLOT)))
             start = time.thread_time()
+            state = advance(state, Turn.heard(*heard, bot=Prompt("Which?", asks=SLOT)))
+            analysed = time.thread_time()
             offers = detector.setup.offers.of(state.belief(SLOT, "en"))
-            spent = time.thread_time() - start
+            end = time.thread_time()
             wrong = offers[0].words if offers and attempt < ATTEMPTS - 1 else heard[0]
             state = advance(state, Turn.heard("no", bot=Prompt(f"{wrong}?", values={SLOT: wrong})))
-        times.append(1000 * spent)
-    return times[1:]
+        times.append((1000 * (end - analysed), 1000 * (end - start)))
+    return times
 
 
 def main() -> None:
-    print(f"{'kind':6} {'known':>7} {'median ms':>10} {'worst ms':>9}")
+    print(f"{'kind':6} {'known':>7} {'median ms':>10} {'worst ms':>9} {'with analysis':>14}")
     for kind in KINDS:
         for known in 0, KNOWN:
-            times = milliseconds(kind, known)
-            print(f"{kind:6} {known:7,} {np.median(times):10.2f} {max(times):9.2f}")
+            belief, turn = np.transpose(milliseconds(kind, known))
+            figures = f"{np.median(belief):10.2f} {belief.max():9.2f} {np.median(turn):14.2f}"
+            print(f"{kind:6} {known:7,} {figures}")
     for expression in BAD_PATTERNS:
         start = time.process_time()
         try:
