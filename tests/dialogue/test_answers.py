@@ -293,3 +293,8 @@ def test_a_verdict_gives_each_value_the_beliefs_probability():
     first, second = call.verdicts[-1].values["city"][:2]
     assert (first.value, second.value) == ("Austin", "Houston")
     assert second.probability < first.probability < 1 - second.probability
+
+
+def test_talk_that_the_bot_kept_as_a_name_is_not_mended_but_replaced():
+    call = Scripted(SURNAME, "do you close early on Sundays", "no", "O K A F O R")
+    assert call.reply == "Okafor, is that right?"

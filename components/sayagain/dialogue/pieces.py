@@ -2,9 +2,10 @@
 
 from sayagain.dialogue.reply import Reply
 from sayagain.dialogue.state import CallState
+from sayagain.dialogue.talk import stray_words
 from sayagain.repair.belief import Belief
 from sayagain.repair.kinds.code import Code
-from sayagain.repair.symbols import likeliest
+from sayagain.repair.symbols import has_code_words, likeliest
 
 
 def pieces_after(state: CallState, reply: Reply, language: str) -> tuple[str, ...] | None:
@@ -48,7 +49,15 @@ def whole_of(belief: Belief, pieces: tuple[str, ...], is_finished: bool) -> str 
 
 def _expected_length(belief: Belief, kind: Code) -> int:
     tries = [belief.last_refused] if belief.last_refused else [a.heard for a in belief.attempts]
-    return max((_length(kind, each) for each in tries if each and kind.is_part(each)), default=0)
+    # A stray word would count for as many symbols as it has letters.
+    clean = (
+        each for each in tries if each and kind.is_part(each) and not _has_a_word(belief, each)
+    )
+    return max((_length(kind, each) for each in clean), default=0)
+
+
+def _has_a_word(belief: Belief, text: str) -> bool:
+    return not has_code_words(text, belief.language) and bool(stray_words(text, belief.language))
 
 
 def _length(kind: Code, text: str) -> int:

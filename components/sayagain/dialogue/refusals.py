@@ -23,6 +23,8 @@ def refusing_held(belief: Belief, index: int) -> Belief:
 def base_of(belief: Belief, corrects: str | None) -> str | None:
     """The value that an edit applies to, without any talk that the bot kept with it."""
     base = corrects or belief.last_refused
+    if base and belief.kind.name == "name" and reply_in(base, belief.language).is_talk:
+        return None
     if base and _has_talk_in_it(belief, base):
         return reply_in(base, belief.language).edit.new or None
     return base
