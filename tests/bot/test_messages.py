@@ -65,7 +65,8 @@ async def test_the_phone_net_runs_off_the_event_loop_on_any_channel(bus, monkeyp
 async def test_no_secret_stays_in_the_process(hotel):
     call = Call(hotel)
     await call.say("my account", "Novak", "yes", "8 6 4 2 | 8 6 4 3", "I said 8 6 4 2")
-    seen, _ = RepetitionDetector.loaded(hotel.agent.model_id).detector._calls[call.sender]
+    caches = (component.detector._calls for component in RepetitionDetector._loaded)
+    ((seen, _),) = (cache[call.sender] for cache in caches if call.sender in cache)
     said = [entry.text for turn in seen for entry in turn.nbest]
     assert said == ["my account", "Novak", "yes"]
 

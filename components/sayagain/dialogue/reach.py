@@ -19,7 +19,8 @@ def reach(decision: Decision) -> Literal["replace", "late"] | None:
         return "replace" if form in wiring.filled_in and not was_used_elsewhere else None
     if decision.question.may_take_no:
         # Rules 1 and 3: the bot gets its no, with the right value in it, and nothing else.
-        return "replace" if decision.cause.intent == "no" and None in wiring.filled_in else None
+        is_expected = None in wiring.filled_in and wiring.comes_with_a_no
+        return "replace" if decision.cause.intent == "no" and is_expected else None
     return "late" if is_used and "late" in decision.state.setup.moves else None
 
 

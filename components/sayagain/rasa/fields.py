@@ -34,11 +34,9 @@ def fields_of(
         wiring = _wiring(slot, domain, dimensions)
         if wiring.needs_extractor and not can_reparse:
             wiring = replace(wiring, source="other")
-        if stories and stories.entities_with(options.deny_intents).isdisjoint(
-            entities_of(slot.mappings)
-        ):
-            # Outside a form, a correction goes in as a no with the value, which no story expects.
-            wiring = replace(wiring, filled_in=wiring.filled_in - {None})
+        if stories:
+            expected = stories.entities_with(options.deny_intents) & {*entities_of(slot.mappings)}
+            wiring = replace(wiring, comes_with_a_no=bool(expected))
         field = _with_values(replace(field, wiring=wiring), slot, vocabulary)
         description = descriptions.get(slot.name)
         fields.append(field.described(description) if description else field)

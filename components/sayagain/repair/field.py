@@ -51,6 +51,8 @@ class Wiring(Struct, frozen=True, kw_only=True):
     asked_in: frozenset[str | None] = frozenset()
     filled_in: frozenset[str | None] = frozenset()
     validated_in: frozenset[str | None] = frozenset()
+    # Outside a form, a correction goes in as a no with the value, which a story has to expect.
+    comes_with_a_no: bool = True
     is_list: bool = False
     # Its entity comes with details that only the bot's own extractor can give.
     needs_extractor: bool = False
