@@ -24,7 +24,7 @@ class RasaError(Exception):
         self.status = status
 
 
-class BotReply(msgspec.Struct):
+class ChannelReply(msgspec.Struct):
     messages: list[dict[str, Any]]
     verdict: dict[str, Any] | None
 
@@ -41,9 +41,9 @@ class RasaClient:
     async def context(self, call: str) -> Context:
         return await self._post("context", {"sender": call, "version": VERSION}, Context)
 
-    async def say(self, call: str, text: str, metadata: dict[str, Any]) -> BotReply:
+    async def say(self, call: str, text: str, metadata: dict[str, Any]) -> ChannelReply:
         body = {"sender": call, "message": text, "metadata": metadata}
-        return await self._post("turn", body, BotReply)
+        return await self._post("turn", body, ChannelReply)
 
     async def close(self) -> None:
         await self._session.close()
