@@ -298,3 +298,7 @@ def test_a_verdict_gives_each_value_the_beliefs_probability():
 def test_talk_that_the_bot_kept_as_a_name_is_not_mended_but_replaced():
     call = Scripted(SURNAME, "do you close early on Sundays", "no", "O K A F O R")
     assert call.reply == "Okafor, is that right?"
+
+
+def test_a_caller_who_does_not_mind_is_not_asked_to_spell_it():
+    assert Scripted(DOCTOR, "it doesn't matter", "it doesn't matter", "any").is_untouched

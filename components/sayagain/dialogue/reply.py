@@ -44,6 +44,8 @@ class Reply(Struct, frozen=True, kw_only=True):
     is_talk: bool = False
     # It is made of a yes, a no, fillers and the like, with no word left over.
     is_only_cues: bool = False
+    # It has a word such as "any" or "whichever".
+    is_indifferent: bool = False
 
     @property
     def says_no(self) -> bool:
@@ -129,6 +131,7 @@ def reply_in(text: str, language: str) -> Reply:
         is_small_words=roles == {Role.FUNCTION} and opening <= {"refuse"} and not negates,
         is_talk=is_talk and says_something,
         is_only_cues=bool(found) and not rest,
+        is_indifferent=Role.INDIFFERENT in roles,
     )
 
 

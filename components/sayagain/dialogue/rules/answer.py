@@ -58,8 +58,10 @@ def _is_about_something_else(decision: Decision) -> bool:
     """Rule 6: whether a value could only be made of words that are about something else."""
     state, belief, now = decision.state, decision.belief, decision.now
     is_known = belief.field.is_closed or needs_a_known_value(state, belief.field.name)
-    if is_known or named_for(belief, now):
+    if named_for(belief, now):
         return False
+    if is_known:
+        return now.reply.is_indifferent
     if now.reply.edit.is_plain or not belief.last_refused:
         return is_only_talk(state, belief, now)
     is_an_edit = edits(belief, now, belief.last_refused)

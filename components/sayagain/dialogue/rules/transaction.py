@@ -186,8 +186,10 @@ def _give_way(decision: Decision) -> Move:
         return _and_then_the_turn(_release(decision))
     # The NLU may take "yes, hang on" or an echo for a request, and a text slot would keep it.
     now = decision.now
-    is_no_wish = reply_in(now.turn.text, now.turn.language).is_only_cues or is_an_echo(now)
-    return _close(decision) if is_no_wish and decision.slot in now.fills else NO_MOVE
+    reply = reply_in(now.turn.text, now.turn.language)
+    is_kept = (reply.is_only_cues or is_an_echo(now)) and decision.slot in now.fills
+    # A yes to sayagain must not stop the job, whatever the NLU makes of it.
+    return _close(decision) if is_kept or reply.agrees else NO_MOVE
 
 
 def _close(decision: Decision) -> Move:
@@ -224,9 +226,9 @@ def _denies_a_change(decision: Decision, asked: Move) -> bool:
 
 
 def _may_be_yes_or_no(turn: Turn) -> bool:
-    """Whether another hypothesis is nothing but that."""
-    others = (reply_in(each.text, turn.language) for each in turn.nbest[1:])
-    return any(each.agrees or (each.refuses and each.is_only_cues) for each in others)
+    """Whether some hypothesis is nothing but that."""
+    replies = (reply_in(each.text, turn.language) for each in turn.nbest)
+    return any(each.agrees or (each.refuses and each.is_only_cues) for each in replies)
 
 
 def _wants_something_else(decision: Decision) -> bool:

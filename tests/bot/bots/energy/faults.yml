@@ -196,3 +196,12 @@ calls:
       - heard: 5678
       - heard: yes
         bot: Account 12345678. What does the meter show?
+  - name: a yes to sayagain that the NLU misreads does not stop the job
+    turns:
+      - heard: meter reading
+      - heard: ["48151023", "48151623"]
+      - heard: [no 48151023, no 48151623]
+        bot: Sorry. Did you...
+      - heard: yep that's it
+      - heard: yes
+        slots: {account_number: "48151623"}
