@@ -118,6 +118,7 @@ class Detector:
 
     def warm_up(self, language: str = "en") -> None:
         """Load the dictionaries and compile the kernels now, so that no caller waits for them."""
+        # A process's first word of ten letters or more is slow, so one is read here.
         for slot, text in ("place", "massachusetts avenue"), ("surname", "M A R S H"):
             asked = Prompt("Which?", asks=slot)
             self.replay([Turn.heard(text, bot=asked, language=language)] * 2)

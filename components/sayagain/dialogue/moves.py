@@ -225,8 +225,9 @@ def _rival_if_rejected(decision: Decision) -> Offer | None:
             times_heard = decision.times_heard(offer)
             if may_be_talk and times_heard < 2:
                 return None
-            least = worth_a_turn(decision) if times_heard else SURE
-            if not decision.belief.kind.takes_any_words:
+            if decision.belief.kind.takes_any_words:
+                least = worth_a_turn(decision) if times_heard else SURE
+            else:
                 # On recorded calls, a code that has failed twice is seldom heard the third time.
                 least = WORTH_ASKING
             return offer if offer.probability >= least else None

@@ -66,7 +66,7 @@ def _after_taking(state: CallState, belief: Belief, value: str, conduct: Conduct
     if heard and found and found.words != heard:
         heard = found.words  # Of "Harris, not Paris", the bot's extractor may take Paris.
     listed = belief.field.values
-    if heard in listed and value in listed.values() and listed[heard] != value:
+    if heard in listed and listed[heard] != value and value in listed.values():
         return taken  # The bot chose another known value, so a no to that is none to these words.
     if heard and (conduct or _is_made_of(belief, value, heard)):
         return replace(taken, held_words=heard)

@@ -53,11 +53,8 @@ def inferred_field(
     entities = entities_of(mappings)
     kinds: tuple[KindName | None, ...] = (
         *(_BY_DIMENSION.get(entity) for entity in entities if entity in dimensions),
-        *(
-            kind_by_name(each)
-            for each in (name, *entities)
-            if each == name or each not in dimensions
-        ),
+        kind_by_name(name),
+        *(kind_by_name(entity) for entity in entities if entity not in dimensions),
         "number" if slot_type == "float" else None,
     )
     kind = next(filter(None, kinds), None)
